@@ -1,0 +1,118 @@
+// What can be claimed about a curve.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+
+namespace ratecheck {
+
+enum class Limit { kInfinity, kZero };
+
+// What is known about a curve before it is measured. Each declaration removes one reason for a
+// log-log plot to bend, so none may be chosen by looking at the data.
+struct Declarations {
+  Limit limit = Limit::kInfinity;  // Which end of the sizes the rate describes.
+  // The rate is in clock(size), which must tend to infinity, and not in the size itself.
+  std::function<double(double)> clock = {};
+  std::string clock_name = "clock";
+  double log_power = 0;        // The curve carries a factor log(size)^log_power.
+  double floor = 0;            // The rate describes value - floor.
+  bool unknown_floor = false;  // The same for some floor. Needs sizes in a constant ratio.
+  // The rate describes this quantile of the runs, in (0, 1), and not their mean.
+  std::optional<double> quantile = {};
+};
+
+enum class Order { kTheta, kBigO, kOmega };
+
+// value = Theta, O or Omega of size^exponent.
+struct Rate {
+  Order order = Order::kTheta;
+  double exponent = 0;
+  // The allowed error in the exponent. By default 0.05, or 5% of the exponent if that is more.
+  std::optional<double> tolerance = {};
+  Declarations declared = {};
+  std::string variable = {};  // The size's name in messages, if not the curve's own.
+};
+
+struct RateOptions {
+  std::optional<double> tolerance = {};
+  Declarations declared = {};
+};
+
+// Reads "Theta(n^-0.5)", "O(1/sqrt(T))", "Omega(n log n)" or "Theta(h^4) as h -> 0".
+// Throws std::invalid_argument, naming the place and the fix, for anything else.
+[[nodiscard]] Rate ParseRate(std::string_view text, const RateOptions& options = {});
+
+// For shapes and equalities. Noise of 0.5% resolves it, which a few hundred runs usually reach.
+inline constexpr double kDefaultRelativeTolerance = 0.05;
+
+enum class Form {
+  kNonIncreasing,
+  kNonDecreasing,
+  kBounded,  // Has stopped rising: non-increasing, for use on the tail of the sizes.
+  kPlateau,  // Neither rises nor falls.
+  kUnimodal,
+};
+
+// A shape speaks of the sizes given, not of a limit.
+struct Shape {
+  Form form = Form::kNonIncreasing;
+  double margin =
+      kDefaultRelativeTolerance;  // A rise or fall by less than this share counts as level.
+  double from = 0;                // Only sizes in [from, to] are judged.
+  double to = std::numeric_limits<double>::infinity();
+};
+
+// A number, or a function of the size.
+class Target {
+ public:
+  // Implicit, so that `.target = 0.5` and `.target = [](double n) { return 1 / n; }` both work.
+  Target(double value = 0) : at_([value](double) { return value; }) {}
+  template <typename Function>
+    requires std::is_invocable_r_v<double, Function, double>
+  Target(Function at) : at_(std::move(at)) {}
+
+  double operator()(double size) const { return at_(size); }
+
+ private:
+  std::function<double(double)> at_;
+};
+
+enum class Relation { kEqual, kAtMost, kAtLeast };
+
+// At every size the mean stands in `relation` to the target.
+struct Value {
+  Relation relation = Relation::kEqual;
+  Target target = {};
+  // The slack is tolerance * |target| + absolute_tolerance. With neither given it is 5% of the
+  // target for an equality and nothing for a bound.
+  std::optional<double> tolerance = {};
+  double absolute_tolerance = 0;
+  // If given, in (0, 1): the claim is that a single run does so with at least this probability.
+  std::optional<double> probability = {};
+};
+
+using Claim = std::variant<Rate, Shape, Value>;
+
+enum class Pace {
+  kFaster,    // The first curve over the second tends to zero as a power of the size.
+  kSameRate,  // Their exponents agree.
+};
+
+// A claim about two curves. They need not share sizes, seeds or clocks.
+struct Comparison {
+  Pace pace = Pace::kFaster;
+  // Exponents closer than this count as the same. By default the sum of the two default
+  // tolerances, so 0.1 for exponents up to 1.
+  std::optional<double> tolerance = {};
+  Declarations declared = {};
+  std::optional<Declarations> declared_for_other = {};  // If they differ from `declared`.
+};
+
+}  // namespace ratecheck

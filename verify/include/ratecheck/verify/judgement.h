@@ -1,0 +1,101 @@
+// A verdict with its evidence.
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ratecheck/verify/curve.h"
+
+namespace ratecheck {
+
+enum class Verdict { kHolds, kRefuted, kInconclusive };
+
+// Closed, except at an infinite end.
+struct Interval {
+  double lower = -std::numeric_limits<double>::infinity();
+  double upper = std::numeric_limits<double>::infinity();
+
+  [[nodiscard]] bool Contains(double x) const { return lower <= x && x <= upper; }
+};
+
+struct FitPoint {
+  double size = 0;
+  double axis = 0;         // The size, or the declared clock at that size.
+  Estimate adjusted = {};  // Less the declared floor, and divided by the declared logarithm.
+  std::optional<Estimate> local_slope = {};  // From the point before this one.
+};
+
+struct SlopeFit {
+  double slope = 0;        // At the end of the curve, as an exponent of the size or the clock.
+  Interval interval = {};  // Brackets the limiting exponent: covers noise and remaining drift.
+  double guard = 0;        // A short exact table refutes only what lies this far outside it.
+  std::vector<FitPoint> points = {};  // Those used, in order towards the limit.
+  std::size_t window = 0;             // The slope comes from the last `window` of them.
+};
+
+struct RateEvidence {
+  std::string axis_name = {};
+  SlopeFit fit = {};
+  double predicted = 0;
+  Interval allowed = {};  // The exponents that agree with the claim.
+};
+
+struct ComparisonEvidence {
+  SlopeFit first = {};
+  SlopeFit other = {};
+  Interval difference = {};  // Brackets the first exponent less the other.
+  Interval allowed = {};
+};
+
+struct ValueEvidence {
+  double size = 0;
+  double target = 0;
+  double measured = 0;     // The mean, or for a claim with a probability the share of runs.
+  Interval interval = {};  // Of `measured`. Those of all sizes hold together.
+  Interval allowed = {};   // For `measured`.
+};
+
+struct MeasuredPoint {
+  double size = 0;
+  Estimate estimate = {};
+  std::size_t replicates = 0;  // With those that diverged. 0 for a table without seeds.
+  std::size_t diverged = 0;
+};
+
+// What would settle an inconclusive verdict. A factor of 1 asks for nothing.
+struct Advice {
+  double replicate_factor = 1;
+  double range_factor = 1;        // Move the last size this much further towards the limit.
+  bool runs_cannot_help = false;  // No number of further runs at these sizes can help.
+  std::string text = {};
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::kInconclusive;
+  std::string claim = {};    // In words, with its tolerance.
+  std::string finding = {};  // What the data show, or why they show nothing.
+  Advice advice = {};
+  std::vector<std::string> notes = {};  // Caveats, whatever the verdict.
+  std::string size_name = {};
+  std::vector<MeasuredPoint> points = {};
+  std::optional<RateEvidence> rate = {};
+  std::optional<ComparisonEvidence> comparison = {};
+  std::vector<ValueEvidence> values = {};
+
+  [[nodiscard]] bool holds() const { return verdict == Verdict::kHolds; }
+};
+
+[[nodiscard]] std::string_view ToString(Verdict verdict);
+[[nodiscard]] std::string ToString(const Interval& interval);
+// The verdict, the points, the local slopes, the interval and the advice, on several lines.
+[[nodiscard]] std::string ToString(const Judgement& judgement);
+
+std::ostream& operator<<(std::ostream& out, Verdict verdict);
+std::ostream& operator<<(std::ostream& out, const Judgement& judgement);
+
+}  // namespace ratecheck

@@ -1,0 +1,18 @@
+// Says what would settle an inconclusive verdict.
+#pragma once
+
+#include <functional>
+
+#include "ratecheck/verify/curve.h"
+#include "ratecheck/verify/judgement.h"
+
+namespace ratecheck::internal {
+
+// Puts the factors into words. At least one of them must exceed 1.
+Advice Advise(const Curve& curve, double replicate_factor, double range_factor = 1);
+
+// Advises the first of 4, 16, 64, ... times the replicates at which `decides` says that the
+// present means would give a verdict.
+Advice AdviseReplicates(const Curve& curve, const std::function<bool(double factor)>& decides);
+
+}  // namespace ratecheck::internal

@@ -1,0 +1,20 @@
+// The quantiles behind every interval. Boost.Math stays behind this header.
+#pragma once
+
+#include <cstddef>
+
+#include "ratecheck/verify/judgement.h"
+
+namespace ratecheck::internal {
+
+// The t with P(T > t) = tail. Normal for infinite degrees of freedom.
+double StudentQuantile(double degrees_of_freedom, double tail);
+
+// Clopper and Pearson's exact bounds on a probability, each wrong with chance at most `tail`.
+// The counts may be fractional, for asking what more runs would show.
+Interval BinomialBounds(double successes, double trials, double tail);
+
+// The largest k with P(X < k) <= tail for X ~ Binomial(trials, probability).
+std::size_t BinomialLowerRank(std::size_t trials, double probability, double tail);
+
+}  // namespace ratecheck::internal

@@ -1,0 +1,82 @@
+#include "ratecheck/verify/judge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <variant>
+
+#include "decide.h"
+#include "screening.h"
+
+namespace ratecheck {
+namespace {
+
+// Half the gap between exponents a tenth apart, and about what three decades at 1% noise resolve.
+constexpr double kDefaultTolerance = 0.05;
+
+void CheckOptions(const JudgeOptions& options) {
+  internal::CheckArgument(options.looks >= 1 && options.looks <= kMaxLooks, "looks", options.looks,
+                          "1, 2 or 3");
+  internal::CheckArgument(options.allowed_divergence >= 0 && options.allowed_divergence < 1,
+                          "allowed_divergence", options.allowed_divergence, "in [0, 1)");
+}
+
+Judgement Begin(const Curve& curve) {
+  Judgement judgement{.size_name = curve.size_name()};
+  std::size_t runs = 0;
+  std::size_t diverged = 0;
+  for (const Point& point : curve.points()) {
+    const std::size_t replicates = point.runs.size() + point.diverged;
+    judgement.points.push_back({point.size, point.estimate, replicates, point.diverged});
+    runs += replicates;
+    diverged += point.diverged;
+  }
+  if (diverged > 0) {
+    judgement.notes.push_back(fmt::format(
+        "{} of {} runs diverged; each mean is over the survivors only.", diverged, runs));
+  }
+  return judgement;
+}
+
+template <typename Decision>
+Judgement JudgeBy(const Curve& curve, const JudgeOptions& options, Decision decide) {
+  CheckOptions(options);
+  Judgement judgement = Begin(curve);
+  try {
+    decide(judgement);
+  } catch (const internal::Undecidable& fault) {
+    judgement.verdict = Verdict::kInconclusive;
+    judgement.finding = fault.what();
+    judgement.advice = fault.advice();
+  }
+  return judgement;
+}
+
+}  // namespace
+
+Judgement Judge(const Curve& curve, const Claim& claim, const JudgeOptions& options) {
+  return JudgeBy(curve, options, [&](Judgement& judgement) {
+    std::visit([&](const auto& kind) { internal::Decide(curve, kind, options, judgement); }, claim);
+  });
+}
+
+Judgement Judge(const Curve& curve, const Curve& other, const Comparison& claim,
+                const JudgeOptions& options) {
+  return JudgeBy(curve, options, [&](Judgement& judgement) {
+    internal::Decide(curve, other, claim, options, judgement);
+  });
+}
+
+std::optional<SlopeFit> FitSlope(const Curve& curve, const Declarations& declared,
+                                 const JudgeOptions& options) {
+  const Judgement judgement = Judge(curve, Rate{.declared = declared}, options);
+  if (!judgement.rate) return std::nullopt;
+  return judgement.rate->fit;
+}
+
+double DefaultTolerance(double exponent) {
+  return kDefaultTolerance * std::max(1.0, std::abs(exponent));
+}
+
+}  // namespace ratecheck

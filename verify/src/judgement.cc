@@ -1,0 +1,98 @@
+#include "ratecheck/verify/judgement.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+
+namespace ratecheck {
+namespace {
+
+std::string SlopeCells(const SlopeFit& fit, double size) {
+  const auto point = std::ranges::find(fit.points, size, &FitPoint::size);
+  if (point == fit.points.end()) return "  not used";
+  std::string slope;
+  if (const auto local = point->local_slope) {
+    slope = fmt::format("{:7.3f}", local->mean);
+    if (local->standard_error > 0) slope += fmt::format(" +- {:.3f}", local->standard_error);
+  }
+  const bool in_window = static_cast<std::size_t>(fit.points.end() - point) <= fit.window;
+  return fmt::format("  {:<17}{}", slope, in_window ? "  fitted" : "");
+}
+
+std::string ValueCells(const std::vector<ValueEvidence>& values, double size) {
+  const auto value = std::ranges::find(values, size, &ValueEvidence::size);
+  if (value == values.end()) return "";
+  return fmt::format("  [{:.5g}, {:.5g}] in [{:.5g}, {:.5g}]", value->interval.lower,
+                     value->interval.upper, value->allowed.lower, value->allowed.upper);
+}
+
+void AddLine(std::string& text, std::string line) {
+  line.erase(line.find_last_not_of(' ') + 1);
+  text += line + '\n';
+}
+
+std::string PointTable(const Judgement& judgement) {
+  const SlopeFit* fit = nullptr;
+  if (judgement.rate) fit = &judgement.rate->fit;
+  if (judgement.comparison) fit = &judgement.comparison->first;
+  const char* last_heading = judgement.values.empty() ? "" : "interval in allowed range?";
+  std::string table;
+  AddLine(table, fmt::format("{:>12} {:>12} {:>10} {:>6}  {}", judgement.size_name, "mean",
+                             "stderr", "runs", fit != nullptr ? "local slope" : last_heading));
+  for (const MeasuredPoint& point : judgement.points) {
+    const auto [mean, error] = point.estimate;
+    std::string line = fmt::format("{:>12.6g} {:>12.5g} {:>10} {:>6}", point.size, mean,
+                                   error == 0 ? "exact" : fmt::format("{:.2g}", error),
+                                   point.replicates == 0 ? "" : fmt::to_string(point.replicates));
+    line +=
+        fit != nullptr ? SlopeCells(*fit, point.size) : ValueCells(judgement.values, point.size);
+    if (point.diverged > 0) line += fmt::format("  {} diverged", point.diverged);
+    AddLine(table, line);
+  }
+  return table;
+}
+
+std::string LocalSlopes(const SlopeFit& fit) {
+  std::string text;
+  for (const FitPoint& point : fit.points) {
+    if (point.local_slope) text += fmt::format(" {:.3f}", point.local_slope->mean);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string_view ToString(Verdict verdict) {
+  if (verdict == Verdict::kHolds) return "holds";
+  return verdict == Verdict::kRefuted ? "refuted" : "inconclusive";
+}
+
+std::string ToString(const Interval& interval) {
+  return fmt::format("{}, {}",
+                     std::isinf(interval.lower) ? "(-inf" : fmt::format("[{:.3f}", interval.lower),
+                     std::isinf(interval.upper) ? "inf)" : fmt::format("{:.3f}]", interval.upper));
+}
+
+std::string ToString(const Judgement& judgement) {
+  std::string text = fmt::format("{}: {}\n  found:   {}\n", ToString(judgement.verdict),
+                                 judgement.claim, judgement.finding);
+  if (judgement.rate) text += fmt::format("  allowed: {}\n", ToString(judgement.rate->allowed));
+  if (const auto& comparison = judgement.comparison) {
+    text += fmt::format("  allowed: {}\n  other:   interval {}, local slopes{}\n",
+                        ToString(comparison->allowed), ToString(comparison->other.interval),
+                        LocalSlopes(comparison->other));
+  }
+  if (!judgement.advice.text.empty()) text += fmt::format("  advice:  {}\n", judgement.advice.text);
+  for (const std::string& note : judgement.notes) text += fmt::format("  note:    {}\n", note);
+  return text + PointTable(judgement);
+}
+
+std::ostream& operator<<(std::ostream& out, Verdict verdict) { return out << ToString(verdict); }
+
+std::ostream& operator<<(std::ostream& out, const Judgement& judgement) {
+  return out << ToString(judgement);
+}
+
+}  // namespace ratecheck

@@ -1,0 +1,104 @@
+#include "screening.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace ratecheck::internal {
+namespace {
+
+// With two runs the jackknife has one degree of freedom, and with one (the checkpoints of a single
+// run) the noise is unknown.
+constexpr std::size_t kMinReplicates = 3;
+
+void ScreenRuns(const Curve& curve, const Point& point) {
+  const std::string at = SizeLabel(curve, point.size);
+  for (const Replicate& run : point.runs) {
+    if (std::isfinite(run.value)) continue;
+    RejectData(fmt::format("the value at {} with seed {} is {}", at, run.seed, run.value),
+               "Repeat that run alone and mend what makes it not finite.");
+  }
+  const auto twin = std::ranges::adjacent_find(point.runs, {}, &Replicate::seed);
+  if (twin != point.runs.end()) {
+    RejectData(fmt::format("seed {} appears twice at {}", twin->seed, at),
+               "Give each run at one size a seed of its own.");
+  }
+  if (point.runs.size() < kMinReplicates) {
+    RejectData(
+        fmt::format("{} has too few finished runs to show its noise: {}", at, point.runs.size()),
+        fmt::format("Use at least {} seeds at every size, better 16, or give a "
+                    "deterministic result as an exact table.",
+                    kMinReplicates));
+  }
+}
+
+}  // namespace
+
+Undecidable::Undecidable(const std::string& reason, Advice advice)
+    : std::runtime_error(reason), advice_(std::move(advice)) {}
+
+void RejectData(const std::string& reason, std::string remedy) {
+  throw Undecidable(reason, {.runs_cannot_help = true, .text = std::move(remedy)});
+}
+
+void ScreenCurve(const Curve& curve) {
+  if (curve.points().empty()) RejectData("there are no measurements", "Measure some sizes.");
+  double previous_size = 0;
+  for (const Point& point : curve.points()) {
+    const std::string at = SizeLabel(curve, point.size);
+    if (!std::isfinite(point.size) || point.size <= 0) {
+      RejectData(fmt::format("there is a row with {}", at), "Use positive, finite sizes.");
+    }
+    if (std::exchange(previous_size, point.size) == point.size) {
+      RejectData(fmt::format("{} appears twice", at),
+                 "Give each size once, or give the repeats as runs with their seeds.");
+    }
+    if (curve.has_runs()) ScreenRuns(curve, point);
+    const auto [mean, standard_error] = point.estimate;
+    if (!std::isfinite(mean)) {
+      RejectData(fmt::format("the value at {} is {}", at, mean), "Mend what makes it not finite.");
+    }
+    if (!std::isfinite(standard_error) || standard_error < 0) {
+      RejectData(fmt::format("the standard error at {} is {}", at, standard_error),
+                 "Give a finite standard error that is not negative.");
+    }
+    if (mean == 0 && standard_error == 0) {
+      RejectData(fmt::format("the value at {} is exactly zero, which a stub, an underflow or a "
+                             "problem that the method solves exactly would give too",
+                             at),
+                 "Choose a problem and sizes that leave something to measure.");
+    }
+  }
+}
+
+void ScreenDivergence(const Curve& curve, double allowed_share) {
+  for (const Point& point : curve.points()) {
+    const std::size_t total = point.diverged + point.runs.size();
+    if (static_cast<double>(point.diverged) <= allowed_share * static_cast<double>(total)) continue;
+    RejectData(
+        fmt::format("{} of {} runs diverged at {}, and the claim allows {:g}%", point.diverged,
+                    total, SizeLabel(curve, point.size), 100 * allowed_share),
+        "Lower the step size, or mend whatever else makes runs diverge.");
+  }
+}
+
+void CheckArgument(bool valid, std::string_view name, double value, std::string_view requirement) {
+  if (valid) return;
+  throw std::invalid_argument(fmt::format("{} is {}, but must be {}", name, value, requirement));
+}
+
+std::string SizeLabel(const Curve& curve, double size) {
+  return fmt::format("{} = {:.10g}", curve.size_name(), size);
+}
+
+std::size_t MostReplicates(const Curve& curve) {
+  std::size_t most = 0;
+  for (const Point& point : curve.points()) {
+    most = std::max(most, point.runs.size() + point.diverged);
+  }
+  return most;
+}
+
+}  // namespace ratecheck::internal

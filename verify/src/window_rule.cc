@@ -1,0 +1,221 @@
+// Every estimate here is a fixed linear combination w.z of the points, so its variance is w'Sw for
+// any covariance S, and correlated seeds need no special case.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "bracket.h"
+#include "distributions.h"
+#include "ratecheck/verify/judge.h"
+
+namespace ratecheck::internal {
+namespace {
+
+// Three fitted coefficients and two residuals. An exact table has only its residuals to set the
+// interval's width, so it needs four.
+constexpr std::size_t kShortestWindow = 5;
+constexpr std::size_t kShortestExactWindow = 7;
+// Noise alone gives residuals of tr(MS) on average. Only the excess over twice that is misfit.
+constexpr double kResidualAllowance = 2;
+// The bend test runs for several lengths and opens the interval, so each is held to 1%.
+constexpr double kBendTail = 0.005;
+// A curve that is still bending says nothing about where it will stop; a decade is a fair try.
+constexpr double kOpenRangeFactor = 10;
+
+using Vector = std::vector<double>;
+using Matrix = std::vector<Vector>;
+
+double Dot(const Vector& a, const Vector& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+double QuadraticForm(const Vector& w, const Matrix& matrix) {
+  double sum = 0;
+  for (std::size_t i = 0; i < w.size(); ++i) sum += w[i] * Dot(matrix[i], w);
+  return std::max(sum, 0.0);
+}
+
+double Trace(const Matrix& matrix) {
+  double sum = 0;
+  for (std::size_t i = 0; i < matrix.size(); ++i) sum += matrix[i][i];
+  return sum;
+}
+
+// Least squares by Gram-Schmidt. With at most three columns this is all the linear algebra that
+// the library needs, and it spares its users a dependency.
+class Regression {
+ public:
+  explicit Regression(const std::vector<Vector>& columns) {
+    for (const Vector& column : columns) basis_.push_back(Residual(column));
+  }
+
+  // The w for which w.z is the coefficient of the last column (Frisch and Waugh).
+  [[nodiscard]] Vector LastCoefficient() const {
+    Vector weights = basis_.back();
+    const double norm = Dot(weights, weights);
+    for (double& weight : weights) weight /= norm;
+    return weights;
+  }
+
+  [[nodiscard]] Vector Residual(Vector values) const {
+    for (const Vector& direction : basis_) {
+      const double share = Dot(direction, values) / Dot(direction, direction);
+      for (std::size_t i = 0; i < values.size(); ++i) values[i] -= share * direction[i];
+    }
+    return values;
+  }
+
+  // tr(M C) for the residual projector M: the squared residual that covariance C leads to expect.
+  [[nodiscard]] double ExpectedResidual(const Matrix& covariance) const {
+    double trace = Trace(covariance);
+    for (const Vector& b : basis_) trace -= QuadraticForm(b, covariance) / Dot(b, b);
+    return trace;
+  }
+
+ private:
+  std::vector<Vector> basis_;
+};
+
+// Consecutive points, with u and z measured from the last of them.
+struct Stretch {
+  Vector u;
+  Vector z;
+  Matrix covariance;
+
+  template <typename Function>
+  [[nodiscard]] Vector Column(Function of_u) const {
+    Vector column(u.size());
+    std::ranges::transform(u, column.begin(), of_u);
+    return column;
+  }
+  [[nodiscard]] Vector Ones() const {
+    return Column([](double) { return 1.0; });
+  }
+
+  [[nodiscard]] Stretch Slice(std::size_t end, std::size_t count) const {
+    Stretch part;
+    for (std::size_t i = end - count; i < end; ++i) {
+      part.u.push_back(u[i] - u[end - 1]);
+      part.z.push_back(z[i] - z[end - 1]);
+      part.covariance.emplace_back(covariance[i].data() + end - count, covariance[i].data() + end);
+    }
+    return part;
+  }
+};
+
+Stretch WholeCurve(const LogCurve& curve) {
+  const std::size_t n = curve.points.size();
+  Stretch whole{{}, {}, Matrix(n, Vector(n))};
+  for (std::size_t i = 0; i < n; ++i) {
+    whole.u.push_back(curve.points[i].t);
+    whole.z.push_back(curve.points[i].z);
+    for (std::size_t j = 0; j <= i; ++j) {
+      whole.covariance[i][j] = Covariance(curve.points[i], curve.points[j]);
+      whole.covariance[j][i] = whole.covariance[i][j];
+    }
+  }
+  return whole;
+}
+
+// The covariance of a random walk that starts at the last point and runs backwards.
+Matrix RandomWalk(const Stretch& window) {
+  Matrix walk;
+  for (const double u : window.u) {
+    walk.push_back(window.Column([u](double other) { return std::min(-u, -other); }));
+  }
+  return walk;
+}
+
+struct Candidate {
+  Bracket bracket;
+  double score;  // Lower is better: a precise tail slope that agrees with its extrapolation.
+};
+
+Candidate FitWindow(const Stretch& window, double noise_quantile, double tail) {
+  const std::size_t m = window.u.size();
+  const Vector correction =
+      window.Column([](double u) { return std::exp(-kSlowestCorrection * u); });
+  const Regression corrected({window.Ones(), correction, window.u});
+  const Vector tail_weights = Regression({window.Ones(), window.u}).LastCoefficient();
+  const Vector limit_weights = corrected.LastCoefficient();
+
+  // Misfit counts as a random walk, not as white noise, so that it does not average away.
+  const Matrix walk = RandomWalk(window);
+  double rough_scale = 0;
+  if (m > 3) {
+    const Vector residual = corrected.Residual(window.z);
+    const double misfit = Dot(residual, residual) -
+                          kResidualAllowance * corrected.ExpectedResidual(window.covariance);
+    rough_scale = StudentQuantile(static_cast<double>(m - 3), tail) *
+                  std::sqrt(std::max(misfit, 0.0) / corrected.ExpectedResidual(walk));
+  }
+  const auto noise = [&](const Vector& w) {
+    return noise_quantile * std::sqrt(QuadraticForm(w, window.covariance));
+  };
+  const auto rough = [&](const Vector& w) {
+    return rough_scale * std::sqrt(QuadraticForm(w, walk));
+  };
+
+  const double slope = Dot(tail_weights, window.z);
+  const double limit = Dot(limit_weights, window.z);
+  const double slope_width = std::hypot(noise(tail_weights), rough(tail_weights));
+  const double limit_width = std::hypot(noise(limit_weights), rough(limit_weights));
+  // About a quarter of the noise's half-width separates the two slopes by chance alone.
+  const double drift = std::abs(limit - slope) - noise(limit_weights) / 4;
+  return {{.slope = slope,
+           .interval = {std::min(slope - slope_width, limit - limit_width),
+                        std::max(slope + slope_width, limit + limit_width)},
+           .window = m,
+           .noise = noise(limit_weights),
+           .drift = std::max(drift, rough(limit_weights)),
+           .open_range_factor = kOpenRangeFactor},
+          2 * slope_width + std::hypot(limit - slope, limit_width)};
+}
+
+Estimate Curvature(const Stretch& part) {
+  const Vector half_square = part.Column([](double u) { return u * u / 2; });
+  const Vector weights = Regression({part.Ones(), part.u, half_square}).LastCoefficient();
+  return {Dot(weights, part.z), std::sqrt(QuadraticForm(weights, part.covariance))};
+}
+
+// A bend that grows towards the end is a crossover, not a fading correction, and the slope may be
+// heading anywhere on that side.
+void OpenIfStillBending(const Stretch& whole, double degrees_of_freedom, Bracket& bracket) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  const std::size_t n = whole.u.size();
+  const double quantile = StudentQuantile(degrees_of_freedom, kBendTail);
+  for (std::size_t k = 3; k <= (n + 1) / 2; ++k) {
+    const auto [bend, error] = Curvature(whole.Slice(n, k));
+    const double before = Curvature(whole.Slice(n - k + 1, k)).mean;
+    const bool real = std::abs(bend) - quantile * error > NegligibleBend(bracket.slope);
+    if (!real || (bend - before) * bend <= 0) continue;
+    if (bend > 0) {
+      bracket.interval.upper = kInfinity;
+    } else {
+      bracket.interval.lower = -kInfinity;
+    }
+  }
+}
+
+}  // namespace
+
+Bracket BracketByWindow(const LogCurve& curve, int looks) {
+  const Stretch whole = WholeCurve(curve);
+  const std::size_t n = curve.points.size();
+  const double tail = kErrorRate / 2 / looks;
+  const double quantile = StudentQuantile(curve.degrees_of_freedom, tail);
+
+  const std::size_t shortest = std::min(n, curve.exact ? kShortestExactWindow : kShortestWindow);
+  Candidate best = FitWindow(whole.Slice(n, shortest), quantile, tail);
+  for (std::size_t m = shortest + 1; m <= n; ++m) {
+    const Candidate candidate = FitWindow(whole.Slice(n, m), quantile, tail);
+    if (candidate.score <= best.score) best = candidate;
+  }
+  if (!curve.exact) OpenIfStillBending(whole, curve.degrees_of_freedom, best.bracket);
+  return best.bracket;
+}
+
+}  // namespace ratecheck::internal
