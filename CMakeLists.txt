@@ -17,3 +17,4 @@ find_package(fmt 9 REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 
 add_subdirectory(verify)
+add_subdirectory(core)

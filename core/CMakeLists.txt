@@ -1,0 +1,19 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(hwy 1.0.3 REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/openblas.cmake)
+
+ratecheck_add_library(core
+  src/blas.cc
+  src/feature_kernels.cc
+  src/gaussian.cc
+  src/power_law.cc
+  src/power_law_kernel.cc
+  src/power_sum.cc
+  src/random_features.cc
+  src/schedule.cc
+  src/simulation.cc
+  src/spectrum.cc)
+target_compile_definitions(ratecheck_core PRIVATE EIGEN_USE_BLAS)
+target_link_libraries(ratecheck_core PRIVATE
+  fmt::fmt hwy::hwy ratecheck::openblas
+  $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>)

@@ -1,0 +1,38 @@
+#include "blas.h"
+
+#include <cblas.h>
+#include <fmt/core.h>
+#include <lapacke.h>
+
+#include <mutex>
+#include <stdexcept>
+
+namespace ratecheck::core {
+namespace {
+
+template <typename Real, typename Solver>
+void Solve(Solver solver, std::span<Real> matrix, std::span<Real> eigenvalues) {
+  const auto n = static_cast<lapack_int>(eigenvalues.size());
+  const lapack_int status =
+      solver(LAPACK_COL_MAJOR, 'V', 'L', n, matrix.data(), n, eigenvalues.data());
+  if (status == 0) return;
+  throw std::runtime_error(
+      fmt::format("LAPACK could not diagonalize a {0} x {0} covariance (status {1})", n, status));
+}
+
+}  // namespace
+
+void UseOneBlasThread() {
+  static std::once_flag once;
+  std::call_once(once, openblas_set_num_threads, 1);
+}
+
+void Diagonalize(std::span<float> matrix, std::span<float> eigenvalues) {
+  Solve(LAPACKE_ssyevd, matrix, eigenvalues);
+}
+
+void Diagonalize(std::span<double> matrix, std::span<double> eigenvalues) {
+  Solve(LAPACKE_dsyevd, matrix, eigenvalues);
+}
+
+}  // namespace ratecheck::core

@@ -1,0 +1,205 @@
+#include "feature_kernels.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "feature_kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// After highway.h, which it relies on.
+#include <hwy/contrib/math/math-inl.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ratecheck::core::HWY_NAMESPACE {
+namespace {
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename Real>
+using Tag = hn::CappedTag<Real, kRunMultiple>;
+
+// out[i] = formula(a[i], b[i]) for i < count. `out` may be `a`.
+template <typename Real, typename Formula>
+HWY_INLINE void Transform(const Real* a, const Real* b, std::size_t count, Real* out,
+                          const Formula& formula) {
+  const Tag<Real> d;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+    hn::StoreU(formula(d, hn::LoadU(d, a + i), hn::LoadU(d, b + i)), d, out + i);
+  }
+  if (i == count) return;
+  std::array<Real, kRunMultiple> last_a = {};
+  std::array<Real, kRunMultiple> last_b = {};
+  std::copy(a + i, a + count, last_a.begin());
+  std::copy(b + i, b + count, last_b.begin());
+  hn::StoreU(formula(d, hn::LoadU(d, last_a.data()), hn::LoadU(d, last_b.data())), d,
+             last_a.data());
+  std::copy_n(last_a.begin(), count - i, out + i);
+}
+
+// Formulas are structs because a lambda would not inherit the instruction set of its target.
+template <typename Real>
+struct Relu {
+  Real scale;
+  template <typename D, typename V>
+  HWY_INLINE V operator()(D d, V z, V /*unused*/) const {
+    return hn::Mul(hn::Max(z, hn::Zero(d)), hn::Set(d, scale));
+  }
+};
+
+template <typename Real, bool kSine>
+struct Wave {
+  Real scale;
+  template <typename D, typename V>
+  HWY_INLINE V operator()(D d, V z, V /*unused*/) const {
+    return hn::Mul(kSine ? hn::Sin(d, z) : hn::Cos(d, z), hn::Set(d, scale));
+  }
+};
+
+// E relu(a) relu(b) = |a| |b| (sin t + (pi - t) cos t) / 2 pi for Gaussians at an angle t, the
+// arc-cosine kernel of Cho and Saul.
+template <typename Real>
+struct ArcCosine {
+  Real column_norm;
+  Real scale;
+  template <typename D, typename V>
+  HWY_INLINE V operator()(D d, V gram, V row_norm) const {
+    const V one = hn::Set(d, 1);
+    const V norms = hn::Mul(row_norm, hn::Set(d, column_norm));
+    const V cosine = hn::Min(hn::Max(hn::Div(gram, norms), hn::Neg(one)), one);
+    const V sine = hn::Sqrt(hn::Mul(hn::Sub(one, cosine), hn::Add(one, cosine)));
+    const V sum = hn::MulAdd(hn::Acos(d, hn::Neg(cosine)), cosine, sine);
+    return hn::Mul(hn::Mul(sum, norms), hn::Set(d, scale / (2 * std::numbers::pi_v<Real>)));
+  }
+};
+
+// E cos(a) cos(b) and E sin(a) sin(b) are exp(-(G_aa + G_bb) / 2) times cosh and sinh of G_ab. Each
+// exponent is summed first, which keeps it from being positive.
+template <typename Real>
+struct WaveProduct {
+  Real column_variance;
+  Real scale;
+  Real sign;  // +1 for cosines, -1 for sines.
+  template <typename D, typename V>
+  HWY_INLINE V operator()(D d, V gram, V row_variance) const {
+    const V centre = hn::Mul(hn::Add(row_variance, hn::Set(d, column_variance)), hn::Set(d, -0.5));
+    const V sum = hn::MulAdd(hn::Exp(d, hn::Sub(centre, gram)), hn::Set(d, sign),
+                             hn::Exp(d, hn::Add(centre, gram)));
+    return hn::Mul(sum, hn::Set(d, scale / 2));
+  }
+};
+
+template <typename Real>
+void Activate(const FeatureSpace& space, std::span<Real> columns) {
+  const std::size_t m = space.units;
+  const auto scale = static_cast<Real>(1 / std::sqrt(static_cast<double>(m)));
+  if (space.activation == Activation::kRelu) {
+    Transform(columns.data(), columns.data(), columns.size(), columns.data(), Relu<Real>{scale});
+    return;
+  }
+  for (std::size_t first = 0; first < columns.size(); first += 2 * m) {
+    Real* z = columns.data() + first;
+    Transform(z, z, m, z + m, Wave<Real, true>{scale});
+    Transform(z, z, m, z, Wave<Real, false>{scale});
+  }
+}
+
+template <typename Real>
+void GramToCovariance(const FeatureSpace& space, Real* matrix) {
+  const std::size_t m = space.units;
+  const std::size_t p = space.features();
+  const bool relu = space.activation == Activation::kRelu;
+  const Real scale = 1 / static_cast<Real>(m);
+  std::vector<Real> diagonal(m);
+  for (std::size_t j = 0; j < m; ++j) {
+    diagonal[j] = relu ? std::sqrt(matrix[j * (p + 1)]) : matrix[j * (p + 1)];
+  }
+  for (std::size_t j = 0; j < m; ++j) {
+    Real* column = matrix + j * (p + 1);
+    const Real* rows = diagonal.data() + j;
+    if (relu) {
+      Transform(column, rows, m - j, column, ArcCosine<Real>{diagonal[j], scale});
+    } else {
+      Transform(column, rows, m - j, column + m * (p + 1),
+                WaveProduct<Real>{diagonal[j], scale, -1});
+      Transform(column, rows, m - j, column, WaveProduct<Real>{diagonal[j], scale, 1});
+    }
+  }
+}
+
+template <typename D, typename Real = hn::TFromD<D>>
+HWY_INLINE hn::Vec<D> Predict(D d, const Real* x, std::size_t features, const Real* iterates,
+                              std::size_t stride) {
+  auto a = hn::Zero(d);
+  auto b = hn::Zero(d);
+  auto c = hn::Zero(d);
+  auto e = hn::Zero(d);
+  std::size_t j = 0;
+  for (; j + 4 <= features; j += 4) {
+    a = hn::MulAdd(hn::Set(d, x[j]), hn::LoadU(d, iterates + j * stride), a);
+    b = hn::MulAdd(hn::Set(d, x[j + 1]), hn::LoadU(d, iterates + (j + 1) * stride), b);
+    c = hn::MulAdd(hn::Set(d, x[j + 2]), hn::LoadU(d, iterates + (j + 2) * stride), c);
+    e = hn::MulAdd(hn::Set(d, x[j + 3]), hn::LoadU(d, iterates + (j + 3) * stride), e);
+  }
+  for (; j < features; ++j)
+    a = hn::MulAdd(hn::Set(d, x[j]), hn::LoadU(d, iterates + j * stride), a);
+  return hn::Add(hn::Add(a, b), hn::Add(c, e));
+}
+
+template <typename Real>
+void Step(const FeatureSteps<Real>& steps) {
+  const FeatureSteps<Real> block = steps;  // A copy, which no store can alias.
+  const Tag<Real> d;
+  for (std::size_t t = 0; t < block.steps; ++t) {
+    const Real* x = block.inputs + t * block.features;
+    for (std::size_t run = 0; run < block.runs; run += hn::Lanes(d)) {
+      const auto residual =
+          hn::Sub(hn::LoadU(d, block.labels + t * block.runs + run),
+                  Predict(d, x, block.features, block.iterates + run, block.runs));
+      const auto update = hn::Mul(residual, hn::Set(d, block.sizes[t]));
+      const auto kept = hn::Mul(update, hn::Set(d, block.shares[t]));
+      for (std::size_t j = 0; j < block.features; ++j) {
+        Real* iterate = block.iterates + j * block.runs + run;
+        Real* output = block.outputs + j * block.runs + run;
+        const auto feature = hn::Set(d, x[j]);
+        hn::StoreU(hn::MulAdd(feature, update, hn::LoadU(d, iterate)), d, iterate);
+        hn::StoreU(hn::MulAdd(feature, kept, hn::LoadU(d, output)), d, output);
+      }
+    }
+  }
+}
+
+template <typename Real>
+constexpr FeatureKernels<Real> kKernels = {Activate<Real>, GramToCovariance<Real>, Step<Real>};
+
+}  // namespace
+
+// HWY_EXPORT takes no templates.
+FeatureKernels<float> SingleKernels() { return kKernels<float>; }
+FeatureKernels<double> DoubleKernels() { return kKernels<double>; }
+
+}  // namespace ratecheck::core::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ratecheck::core {
+
+HWY_EXPORT(SingleKernels);
+HWY_EXPORT(DoubleKernels);
+
+template <>
+FeatureKernels<float> ChooseFeatureKernels() {
+  return HWY_DYNAMIC_DISPATCH(SingleKernels)();
+}
+
+template <>
+FeatureKernels<double> ChooseFeatureKernels() {
+  return HWY_DYNAMIC_DISPATCH(DoubleKernels)();
+}
+
+}  // namespace ratecheck::core
+#endif
