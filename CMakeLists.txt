@@ -18,3 +18,4 @@ find_package(Boost 1.74 REQUIRED)
 
 add_subdirectory(verify)
 add_subdirectory(core)
+add_subdirectory(reports)

@@ -1,0 +1,16 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+
+ratecheck_add_library(reports
+  src/axis.cc
+  src/claim_figures.cc
+  src/claim_section.cc
+  src/figure.cc
+  src/layout.cc
+  src/markup.cc
+  src/render_report.cc
+  src/results_json.cc
+  src/summary.cc
+  src/write_report.cc)
+target_link_libraries(ratecheck_reports
+  PUBLIC ratecheck::verify
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,0 +1,27 @@
+// The few words on a claim or a run that the terminal and the report have in common.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ratecheck/verify/results.h"
+
+namespace ratecheck::reports {
+
+// The verdict, or "not-run".
+[[nodiscard]] std::string_view VerdictName(const ClaimResult& claim);
+
+// What was predicted and what was found, by the check that decided the claim.
+[[nodiscard]] std::string Predicted(const ClaimResult& claim);
+[[nodiscard]] std::string Measured(const ClaimResult& claim);
+
+// As "11 of 11 as expected: 5 hold, 6 refuted."
+[[nodiscard]] std::string Tally(const Results& results);
+
+// One line a claim, then the tally.
+[[nodiscard]] std::string TerminalSummary(const Results& results, bool colour);
+
+// Replaces control characters, which could move a terminal's cursor or break a line, by spaces.
+[[nodiscard]] std::string OneLine(std::string_view text);
+
+}  // namespace ratecheck::reports

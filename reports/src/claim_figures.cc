@@ -1,0 +1,222 @@
+#include "claim_figures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+#include <string>
+
+#include "ratecheck/reports/summary.h"
+
+namespace ratecheck::reports {
+namespace {
+
+constexpr std::array kSeriesInks = {Ink::kMeasured, Ink::kSecond, Ink::kThird};
+constexpr const char* kMeanLabel = "mean ± 2 standard errors";
+
+Mark WithErrorBar(double x, const Estimate& estimate) {
+  const double width = 2 * estimate.standard_error;
+  return {x, estimate.mean, estimate.mean - width, estimate.mean + width};
+}
+
+Series Means(const Judgement& judgement, Style style, Ink ink, const std::string& label) {
+  Series series{style, ink, label};
+  for (const MeasuredPoint& point : judgement.points) {
+    series.marks.push_back(WithErrorBar(point.size, point.estimate));
+  }
+  return series;
+}
+
+bool AllPositive(const Panel& panel) {
+  return std::ranges::all_of(panel.series, [](const Series& series) {
+    return std::ranges::none_of(series.marks, [](const Mark& mark) { return mark.y <= 0; });
+  });
+}
+
+Series Level(double y, double from, double to, Ink ink) {
+  return {Style::kDashes, ink, "", {{from, y}, {to, y}}};
+}
+
+std::span<const FitPoint> Window(const SlopeFit& fit) {
+  return std::span(fit.points).last(std::clamp<std::size_t>(fit.window, 1, fit.points.size()));
+}
+
+// A straight line through the centre of the fitted window, drawn over `extent`.
+std::vector<Mark> ThroughWindow(const SlopeFit& fit, double slope,
+                                std::span<const FitPoint> extent) {
+  double intercept = 0;
+  for (const FitPoint& point : Window(fit)) {
+    intercept += std::log(point.adjusted.mean) - slope * std::log(point.axis);
+  }
+  intercept /= static_cast<double>(Window(fit).size());
+  const auto at = [&](double x) { return Mark{x, std::exp(intercept + slope * std::log(x))}; };
+  return {at(extent.front().axis), at(extent.back().axis)};
+}
+
+// Adds the points and the fitted line above, and the local slopes and the interval below.
+// `place` keeps the intervals of several curves apart.
+void AddFit(Figure& figure, const SlopeFit& fit, Ink ink, const std::string& label, int place) {
+  if (fit.points.empty()) return;
+  Series points{Style::kPoints, ink, label};
+  Series slopes{Style::kPoints, ink};
+  for (std::size_t i = 0; i < fit.points.size(); ++i) {
+    const FitPoint& point = fit.points[i];
+    points.marks.push_back(WithErrorBar(point.axis, point.adjusted));
+    if (i == 0 || !point.local_slope) continue;
+    const double midpoint = std::sqrt(point.axis) * std::sqrt(fit.points[i - 1].axis);
+    slopes.marks.push_back(WithErrorBar(midpoint, *point.local_slope));
+  }
+  const double end = fit.points.back().axis;
+  const double beside_end = end * std::pow(end / fit.points.front().axis, 0.025 * place);
+  figure.panels[0].series.push_back(points);
+  figure.panels[0].series.push_back({Style::kLine, ink,
+                                     fmt::format("fitted slope {:.3f}", fit.slope),
+                                     ThroughWindow(fit, fit.slope, Window(fit))});
+  figure.panels[1].series.push_back(slopes);
+  figure.panels[1].series.push_back(
+      {Style::kBracket,
+       ink,
+       "interval " + ToString(fit.interval),
+       {{beside_end, fit.slope, fit.interval.lower, fit.interval.upper}}});
+}
+
+Figure SlopePanels(const CheckResult& check, const std::string& x_label) {
+  return {"", x_label, {{check.quantity, true}, {"local slope", false}}};
+}
+
+Figure RateFigure(const CheckResult& check, const RateEvidence& rate) {
+  Figure figure = SlopePanels(check, rate.axis_name);
+  const SlopeFit& fit = rate.fit;
+  if (fit.points.empty()) return figure;
+  const auto measured =
+      std::ranges::find(check.judgement.points, fit.points[0].size, &MeasuredPoint::size);
+  if (measured != check.judgement.points.end() &&
+      std::abs(measured->estimate.mean / fit.points[0].adjusted.mean - 1) > 1e-9) {
+    figure.panels[0].y_label += ", adjusted as declared";
+  }
+  AddFit(figure, fit, Ink::kMeasured, kMeanLabel, 0);
+  figure.panels[0].series.push_back({Style::kDashes, Ink::kClaimed,
+                                     fmt::format("claimed slope {:.3f}", rate.predicted),
+                                     ThroughWindow(fit, rate.predicted, fit.points)});
+  const Interval window{Window(fit).front().axis, Window(fit).back().axis};
+  figure.panels[0].bands.push_back({Ink::kFit, "fitted window", window});
+  figure.panels[1].series.push_back(
+      Level(rate.predicted, fit.points.front().axis, fit.points.back().axis, Ink::kClaimed));
+  figure.panels[1].bands.push_back({Ink::kClaimed, "slopes that agree", {}, rate.allowed});
+  return figure;
+}
+
+Figure ComparisonFigure(const CheckResult& check, const ComparisonEvidence& comparison) {
+  Figure figure = SlopePanels(check, check.judgement.size_name + ", or each curve's clock");
+  AddFit(figure, comparison.first, Ink::kMeasured, "this curve", 0);
+  AddFit(figure, comparison.other, Ink::kClaimed, "the other curve", 1);
+  return figure;
+}
+
+// For shapes, and for data that supported no fit.
+Figure CurveFigure(const CheckResult& check) {
+  const Judgement& judgement = check.judgement;
+  Figure figure = SlopePanels(check, judgement.size_name);
+  figure.panels[0].series = {Means(judgement, Style::kJoinedPoints, Ink::kMeasured, kMeanLabel)};
+  figure.panels[0].logarithmic = AllPositive(figure.panels[0]);
+  if (judgement.points.empty()) return figure;
+  const Interval whole{judgement.points.front().size, judgement.points.back().size};
+  if (!check.range.Contains(whole.lower) || !check.range.Contains(whole.upper)) {
+    figure.panels[0].bands.push_back({Ink::kFit, "sizes judged", check.range});
+  }
+
+  Series slopes{Style::kPoints, Ink::kMeasured};
+  for (std::size_t i = 1; i < judgement.points.size(); ++i) {
+    const MeasuredPoint& a = judgement.points[i - 1];
+    const MeasuredPoint& b = judgement.points[i];
+    const double gap = std::log(b.size / a.size);
+    const double error = std::hypot(a.estimate.standard_error / a.estimate.mean,
+                                    b.estimate.standard_error / b.estimate.mean);
+    slopes.marks.push_back(
+        WithErrorBar(std::sqrt(a.size * b.size),
+                     {std::log(b.estimate.mean / a.estimate.mean) / gap, error / gap}));
+  }
+  figure.panels[1].series = {slopes, Level(0, whole.lower, whole.upper, Ink::kFit)};
+  return figure;
+}
+
+// The claimed values above. Below, what was judged: over the target if that is possible, so that
+// one band serves all sizes.
+Figure ValueFigure(std::span<const CheckResult* const> checks) {
+  Figure figure{"",
+                checks[0]->judgement.size_name,
+                {{checks.size() == 1 ? checks[0]->quantity : "value"}, {}}};
+  Panel& above = figure.panels[0];
+  Panel& below = figure.panels[1];
+  for (std::size_t k = 0; k < checks.size(); ++k) {
+    const Judgement& judgement = checks[k]->judgement;
+    const Ink ink = kSeriesInks.at(k % kSeriesInks.size());
+    const bool as_ratio =
+        !checks[k]->of_probability &&
+        std::ranges::all_of(judgement.values, [](const auto& v) { return v.target > 0; });
+    below.y_label = as_ratio ? "measured / claimed" : "measured";
+    if (checks[k]->of_probability) below.y_label = "share of runs";
+
+    Series targets{Style::kDashes, Ink::kClaimed, k + 1 == checks.size() ? "claimed" : ""};
+    Series judged{Style::kPoints, ink};
+    for (const ValueEvidence& value : judgement.values) {
+      const double unit = as_ratio ? value.target : 1;
+      const double aside =
+          std::pow(1.04, static_cast<double>(k) - static_cast<double>(checks.size() - 1) / 2);
+      targets.marks.push_back({value.size, value.target});
+      judged.marks.push_back({value.size * aside, value.measured / unit,
+                              value.interval.lower / unit, value.interval.upper / unit});
+      if (k > 0) continue;
+      below.bands.push_back({Ink::kClaimed,
+                             below.bands.empty() ? "values that agree" : "",
+                             {value.size / 1.15, value.size * 1.15},
+                             {value.allowed.lower / unit, value.allowed.upper / unit}});
+    }
+    above.series.push_back(Means(judgement, Style::kPoints, ink, checks[k]->quantity));
+    above.series.push_back(targets);
+    below.series.push_back(judged);
+  }
+  above.logarithmic = AllPositive(above);
+  return figure;
+}
+
+// Value checks can share a figure if they are drawn against the same band.
+bool SameBand(const CheckResult& a, const CheckResult& b) {
+  const auto close = [](double x, double y) { return x == y || std::abs(x - y) < 1e-9; };
+  return !a.of_probability && !b.of_probability &&
+         std::ranges::equal(a.judgement.values, b.judgement.values,
+                            [&](const ValueEvidence& x, const ValueEvidence& y) {
+                              return x.target > 0 && y.target > 0 &&
+                                     close(x.allowed.lower / x.target,
+                                           y.allowed.lower / y.target) &&
+                                     close(x.allowed.upper / x.target, y.allowed.upper / y.target);
+                            });
+}
+
+}  // namespace
+
+std::vector<Figure> ClaimFigures(const ClaimResult& claim) {
+  std::vector<Figure> figures;
+  std::vector<std::vector<const CheckResult*>> value_groups;
+  for (const CheckResult& check : claim.checks) {
+    const Judgement& judgement = check.judgement;
+    if (judgement.rate) {
+      figures.push_back(RateFigure(check, *judgement.rate));
+    } else if (judgement.comparison) {
+      figures.push_back(ComparisonFigure(check, *judgement.comparison));
+    } else if (judgement.values.empty()) {
+      figures.push_back(CurveFigure(check));
+    } else {
+      if (value_groups.empty() || !SameBand(*value_groups.back()[0], check))
+        value_groups.emplace_back();
+      value_groups.back().push_back(&check);
+    }
+  }
+  for (const auto& group : value_groups) figures.push_back(ValueFigure(group));
+  for (Figure& figure : figures) figure.title = fmt::format("{}: {}", claim.id, VerdictName(claim));
+  return figures;
+}
+
+}  // namespace ratecheck::reports

@@ -1,0 +1,149 @@
+#include "claim_section.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "markup.h"
+#include "ratecheck/reports/summary.h"
+
+namespace ratecheck::reports {
+namespace {
+
+std::string Paragraph(std::string_view label, const std::string& markdown) {
+  return markdown.empty() ? "" : fmt::format("**{}.** {}\n\n", label, markdown);
+}
+
+std::string Number(double value) {
+  if (!std::isfinite(value)) return "none";
+  return value == std::round(value) && std::abs(value) < 1e12 ? fmt::format("{:.0f}", value)
+                                                              : fmt::format("{:.4g}", value);
+}
+
+// The mean to the digits that its error leaves meaningful.
+std::string WithError(const Estimate& estimate) {
+  const auto [mean, error] = estimate;
+  if (!std::isfinite(mean) || !std::isfinite(error) || error <= 0) return Number(mean);
+  const double decimals = 1 - std::floor(std::log10(error));
+  if (decimals < 0 || decimals > 8) return fmt::format("{:.4g} ± {:.2g}", mean, error);
+  return fmt::format("{0:.{2}f} ± {1:.{2}f}", mean, error, static_cast<int>(decimals));
+}
+
+std::string SettingText(const ClaimResult& claim) {
+  std::vector<std::string> settings;
+  settings.reserve(claim.setting.size());
+  for (const Setting& setting : claim.setting) {
+    settings.push_back(MarkdownCode(fmt::format("{} = {}", setting.name, setting.text)));
+  }
+  std::string text = fmt::format("The {} experiment with {}.", MarkdownCode(claim.experiment),
+                                 fmt::join(settings, ", "));
+  if (claim.checks.empty() || claim.checks[0].judgement.points.empty()) return text;
+  const Judgement& judgement = claim.checks[0].judgement;
+  const auto& points = judgement.points;
+  return text +
+         fmt::format(" {} values of {} from {} to {}, with {} replicates each (look {} of {}).",
+                     points.size(), MarkdownCode(judgement.size_name), Number(points.front().size),
+                     Number(points.back().size), points.front().replicates, claim.looks_used,
+                     claim.looks_planned);
+}
+
+std::string PredictedAgainstMeasured(const ClaimResult& claim) {
+  std::vector<Row> rows = {{"Quantity", "Predicted", "Measured", "Verdict"}};
+  for (const CheckResult& check : claim.checks) {
+    const Judgement& judgement = check.judgement;
+    rows.push_back({MarkdownCode(check.quantity), MarkdownText(judgement.claim),
+                    MarkdownText(judgement.finding), std::string(ToString(judgement.verdict))});
+  }
+  return MarkdownTable(rows) + '\n';
+}
+
+std::string Caveats(const ClaimResult& claim) {
+  std::vector<std::string> caveats;
+  const auto add = [&](std::string_view label, const std::string& text) {
+    const std::string paragraph = Paragraph(label, MarkdownText(text));
+    if (std::ranges::count(caveats, paragraph) == 0) caveats.push_back(paragraph);
+  };
+  for (const CheckResult& check : claim.checks) {
+    add("What would settle it", check.judgement.advice.text);
+    for (const std::string& note : check.judgement.notes) add("Note", note);
+    if (check.slope_without_clock) {
+      add("Without the clock", fmt::format("Against {} itself the slope is {:.3f}.",
+                                           check.judgement.size_name, *check.slope_without_clock));
+    }
+    add("Tolerance", check.tolerance_reason);
+  }
+  return fmt::to_string(fmt::join(caveats, ""));
+}
+
+std::string LocalSlope(const RateEvidence& rate, double size) {
+  const auto point = std::ranges::find(rate.fit.points, size, &FitPoint::size);
+  if (point == rate.fit.points.end()) return "";
+  const std::optional<Estimate>& slope = point->local_slope;
+  return slope ? WithError(*slope) : "";
+}
+
+std::string Measurements(const ClaimResult& claim) {
+  const Judgement& first = claim.checks[0].judgement;
+  std::vector<Row> rows(first.points.size() + 1);
+  const auto add_column = [&](const std::string& heading, std::size_t length, const auto& cell) {
+    rows[0].push_back(MarkdownText(heading));
+    for (std::size_t i = 0; i + 1 < rows.size(); ++i)
+      rows[i + 1].push_back(i < length ? cell(i) : "");
+  };
+  const std::size_t count = first.points.size();
+  add_column(first.size_name, count, [&](std::size_t i) { return Number(first.points[i].size); });
+  for (const Column& column : claim.columns) {
+    add_column(column.name, column.values.size(),
+               [&](std::size_t i) { return Number(column.values[i]); });
+  }
+  for (const CheckResult& check : claim.checks) {
+    const Judgement& judgement = check.judgement;
+    add_column(check.quantity, judgement.points.size(),
+               [&](std::size_t i) { return WithError(judgement.points[i].estimate); });
+    if (judgement.rate) {
+      const RateEvidence& rate = *judgement.rate;
+      add_column("local slope", count,
+                 [&](std::size_t i) { return LocalSlope(rate, first.points[i].size); });
+    }
+    if (!judgement.values.empty()) {
+      add_column("claimed", judgement.values.size(),
+                 [&](std::size_t i) { return Number(judgement.values[i].target); });
+    }
+  }
+  add_column("diverged", count, [&](std::size_t i) {
+    return fmt::format("{} of {}", first.points[i].diverged, first.points[i].replicates);
+  });
+  return fmt::format(
+      "<details><summary>Measurements, ± one standard error</summary>\n\n{}\n</details>\n\n",
+      MarkdownTable(rows, true));
+}
+
+}  // namespace
+
+std::string VerdictCell(const ClaimResult& claim) {
+  if (!claim.verdict) return "➖ not run";
+  if (claim.as_expected()) return fmt::format("✅ {}", VerdictName(claim));
+  return fmt::format("{} **{}**", claim.contradicted() ? "❌" : "❓", VerdictName(claim));
+}
+
+std::string ClaimSection(const ClaimResult& claim, const std::vector<std::string>& plots) {
+  std::string text =
+      fmt::format("{} (expected: {})\n\n", VerdictCell(claim), ToString(claim.expected));
+  text +=
+      Paragraph(claim.control_of.empty() ? "Statement" : "Control", MarkdownText(claim.statement));
+  if (claim.control_of.empty()) text += Paragraph("Source", MarkdownText(claim.source));
+  if (claim.checks.empty()) return text + Paragraph("Not run", MarkdownText(claim.not_run_reason));
+
+  text += Paragraph("Setting", SettingText(claim));
+  text += PredictedAgainstMeasured(claim);
+  for (const std::string& plot : plots) {
+    text += fmt::format("![{}: {}]({})\n\n", MarkdownText(claim.id), MarkdownText(Measured(claim)),
+                        plot);
+  }
+  text += Paragraph("Remark", MarkdownText(claim.remark));
+  return text + Caveats(claim) + Measurements(claim) + MarkdownCodeBlock("sh", claim.command) +
+         '\n';
+}
+
+}  // namespace ratecheck::reports

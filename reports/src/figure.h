@@ -1,0 +1,53 @@
+// A figure of stacked panels over one logarithmic x axis, and its SVG.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ratecheck/verify/judgement.h"
+
+namespace ratecheck::reports {
+
+// Colours by meaning. Each has a light and a dark form.
+enum class Ink { kMeasured, kSecond, kThird, kClaimed, kFit };
+
+struct Mark {
+  double x = 0;
+  double y = 0;
+  double low = y;  // The error bar. An infinite end is drawn as an arrow.
+  double high = y;
+};
+
+enum class Style { kPoints, kJoinedPoints, kLine, kDashes, kBracket };
+
+struct Series {
+  Style style = Style::kPoints;
+  Ink ink = Ink::kMeasured;
+  std::string label = {};  // For the legend, if it is to appear there.
+  std::vector<Mark> marks = {};
+};
+
+// A tinted rectangle, which reaches the panel's edge where it is infinite.
+struct Band {
+  Ink ink = Ink::kFit;
+  std::string label = {};
+  Interval x = {};
+  Interval y = {};
+};
+
+struct Panel {
+  std::string y_label = {};
+  bool logarithmic = false;
+  std::vector<Band> bands = {};
+  std::vector<Series> series = {};
+};
+
+struct Figure {
+  std::string title = {};
+  std::string x_label = {};
+  std::vector<Panel> panels = {};  // The first is twice as tall as the others.
+};
+
+std::string ToSvg(const Figure& figure);
+
+}  // namespace ratecheck::reports

@@ -1,0 +1,310 @@
+// Each struct lists its fields once, in a Fields function that both writing and reading walk.
+#include "ratecheck/reports/results_json.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <concepts>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "ratecheck/reports/summary.h"
+
+namespace ratecheck::reports {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// T, with or without const.
+template <typename U, typename T>
+concept Is = std::same_as<std::remove_const_t<U>, T>;
+
+void Fields(auto& field, Is<Estimate> auto& estimate) {
+  field("mean", estimate.mean);
+  field("stderr", estimate.standard_error);
+}
+
+void Fields(auto& field, Is<MeasuredPoint> auto& point) {
+  field("size", point.size);
+  Fields(field, point.estimate);
+  field("replicates", point.replicates);
+  field("diverged", point.diverged);
+}
+
+void Fields(auto& field, Is<FitPoint> auto& point) {
+  field("size", point.size);
+  field("axis", point.axis);
+  Fields(field, point.adjusted);
+  field("local_slope", point.local_slope);
+}
+
+void Fields(auto& field, Is<SlopeFit> auto& fit) {
+  field("slope", fit.slope);
+  field("interval", fit.interval);
+  field("guard", fit.guard);
+  field("window", fit.window);
+  field("points", fit.points);
+}
+
+void Fields(auto& field, Is<RateEvidence> auto& rate) {
+  field("axis_name", rate.axis_name);
+  field("predicted", rate.predicted);
+  field("allowed", rate.allowed);
+  Fields(field, rate.fit);
+}
+
+void Fields(auto& field, Is<ComparisonEvidence> auto& comparison) {
+  field("difference", comparison.difference);
+  field("allowed", comparison.allowed);
+  field("first", comparison.first);
+  field("other", comparison.other);
+}
+
+void Fields(auto& field, Is<ValueEvidence> auto& value) {
+  field("size", value.size);
+  field("target", value.target);
+  field("measured", value.measured);
+  field("interval", value.interval);
+  field("allowed", value.allowed);
+}
+
+void Fields(auto& field, Is<Advice> auto& advice) {
+  field("text", advice.text);
+  field("replicate_factor", advice.replicate_factor);
+  field("range_factor", advice.range_factor);
+  field("runs_cannot_help", advice.runs_cannot_help);
+}
+
+void Fields(auto& field, Is<CheckResult> auto& check) {
+  field("quantity", check.quantity);
+  field("verdict", check.judgement.verdict);
+  field("claim", check.judgement.claim);
+  field("finding", check.judgement.finding);
+  field("advice", check.judgement.advice);
+  field("notes", check.judgement.notes);
+  field("tolerance_reason", check.tolerance_reason);
+  field("predicted_exponent", check.predicted_exponent);
+  field("slope_without_clock", check.slope_without_clock);
+  field("range", check.range);
+  field("of_probability", check.of_probability);
+  field("size_name", check.judgement.size_name);
+  field("points", check.judgement.points);
+  field("rate", check.judgement.rate);
+  field("comparison", check.judgement.comparison);
+  field("values", check.judgement.values);
+}
+
+void Fields(auto& field, Is<Setting> auto& setting) {
+  field("name", setting.name);
+  field("text", setting.text);
+}
+
+void Fields(auto& field, Is<Column> auto& column) {
+  field("name", column.name);
+  field("values", column.values);
+}
+
+void Fields(auto& field, Is<ClaimResult> auto& claim) {
+  field("id", claim.id);
+  field("verdict", claim.verdict);
+  field("expected", claim.expected);
+  field.Headline(claim);
+  field("reason", claim.not_run_reason);
+  field("control_of", claim.control_of);
+  field("paper", claim.paper);
+  field("source", claim.source);
+  field("statement", claim.statement);
+  field("remark", claim.remark);
+  field("experiment", claim.experiment);
+  field("setting", claim.setting);
+  field("columns", claim.columns);
+  field("looks_used", claim.looks_used);
+  field("looks_planned", claim.looks_planned);
+  field("command", claim.command);
+  field("checks", claim.checks);
+}
+
+void Fields(auto& field, Is<Build> auto& build) {
+  field("version", build.version);
+  field("commit", build.commit);
+  field("compiler", build.compiler);
+  field("vector_target", build.vector_target);
+  field("blas_kernel", build.blas_kernel);
+}
+
+void Fields(auto& field, Is<Results> auto& results) {
+  field("seed", results.seed);
+  field("budget", results.budget);
+  field("build", results.build);
+  field("claims", results.claims);
+}
+
+class Writer {
+ public:
+  template <typename T>
+  void operator()(const char* key, const T& value) {
+    object_[key] = Write(value);
+  }
+
+  // Repeats a rate's numbers at the top of its claim, for scripts.
+  void Headline(const ClaimResult& claim) {
+    const CheckResult* check = claim.decisive_check();
+    if (check == nullptr || !check->predicted_exponent) return;
+    const std::optional<RateEvidence>& rate = check->judgement.rate;
+    (*this)("predicted", check->predicted_exponent);
+    (*this)("slope", rate ? std::optional(rate->fit.slope) : std::nullopt);
+    (*this)("interval", rate ? rate->fit.interval : Interval{});
+  }
+
+  [[nodiscard]] Json Take() { return std::move(object_); }
+
+ private:
+  // The library writes NaN and infinity as null.
+  static Json Write(const Interval& interval) { return {interval.lower, interval.upper}; }
+  static Json Write(const Verdict& verdict) { return ToString(verdict); }
+  static Json Write(const std::optional<Verdict>& verdict) {
+    return VerdictName({.verdict = verdict});
+  }
+  template <typename T>
+  static Json Write(const std::optional<T>& value) {
+    return value ? Write(*value) : Json();
+  }
+  template <typename T>
+  static Json Write(const std::vector<T>& values) {
+    Json array = Json::array();
+    for (const T& value : values) array.push_back(Write(value));
+    return array;
+  }
+  template <typename T>
+  static Json Write(const T& value) {
+    if constexpr (std::is_arithmetic_v<T> || std::same_as<T, std::string>) {
+      return value;
+    } else {
+      Writer fields;
+      Fields(fields, value);
+      return fields.Take();
+    }
+  }
+
+  Json object_ = Json::object();
+};
+
+class Reader {
+ public:
+  Reader(const Json& json, std::string path) : json_(json), path_(std::move(path)) {}
+
+  template <typename T>
+  void operator()(const char* key, T& value) const {
+    Require(json_.is_object(), "an object");
+    const std::string path = path_.empty() ? key : fmt::format("{}.{}", path_, key);
+    const auto member = json_.find(key);
+    if (member == json_.end()) throw MalformedResults(fmt::format("{} is missing", path));
+    Reader(*member, path).Read(value);
+  }
+
+  static void Headline(const ClaimResult& /*derived from the checks*/) {}
+
+ private:
+  void Require(bool valid, std::string_view what) const {
+    if (valid) return;
+    throw MalformedResults(fmt::format("{} must be {}", path_.empty() ? "it" : path_, what));
+  }
+
+  [[nodiscard]] Reader Element(std::size_t i) const {
+    return {json_[i], fmt::format("{}[{}]", path_, i)};
+  }
+
+  void Read(std::string& text) const {
+    Require(json_.is_string(), "a string");
+    text = json_.get<std::string>();
+  }
+  void Read(bool& flag) const {
+    Require(json_.is_boolean(), "true or false");
+    flag = json_.get<bool>();
+  }
+  void Read(double& number) const {
+    Require(json_.is_number() || json_.is_null(), "a number or null");
+    number = json_.is_null() ? std::numeric_limits<double>::quiet_NaN() : json_.get<double>();
+  }
+  void Read(Interval& interval) const {
+    Require(json_.is_array() && json_.size() == 2, "a pair of numbers");
+    if (!json_[0].is_null()) Element(0).Read(interval.lower);
+    if (!json_[1].is_null()) Element(1).Read(interval.upper);
+  }
+  void Read(Verdict& verdict) const {
+    for (const Verdict known : {Verdict::kHolds, Verdict::kRefuted, Verdict::kInconclusive}) {
+      if (json_ != ToString(known)) continue;
+      verdict = known;
+      return;
+    }
+    Require(false, "holds, refuted or inconclusive");
+  }
+  void Read(std::optional<Verdict>& verdict) const {
+    if (json_ != VerdictName({})) Read(verdict.emplace());
+  }
+  template <typename T>
+  void Read(std::optional<T>& value) const {
+    if (!json_.is_null()) Read(value.emplace());
+  }
+  template <typename T>
+  void Read(std::vector<T>& values) const {
+    Require(json_.is_array(), "an array");
+    values.resize(json_.size());
+    for (std::size_t i = 0; i < values.size(); ++i) Element(i).Read(values[i]);
+  }
+  template <typename T>
+  void Read(T& value) const {
+    if constexpr (std::unsigned_integral<T>) {
+      Require(json_.is_number_unsigned(), "a whole number");
+      value = json_.get<T>();
+    } else {
+      Fields(*this, value);
+    }
+  }
+
+  const Json& json_;
+  std::string path_;
+};
+
+Json Parse(std::string_view text) {
+  // The format nests eight deep. Copying a value recurses, so far deeper ones could crash.
+  constexpr int kDeepestNesting = 64;
+  try {
+    return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+      if (depth > kDeepestNesting) throw MalformedResults("it is nested too deeply");
+      return true;
+    });
+  } catch (const Json::exception& error) {
+    const std::string_view what = error.what();
+    throw MalformedResults(fmt::format("it is not JSON:{}", what.substr(what.find(']') + 1)));
+  }
+}
+
+}  // namespace
+
+std::string ToJson(const Results& results) {
+  Writer writer;
+  writer("format_version", kResultsFormatVersion);
+  Fields(writer, results);
+  return writer.Take().dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Results ResultsFromJson(std::string_view text) {
+  const Json json = Parse(text);
+  const Reader reader(json, "");
+  std::size_t version = 0;
+  reader("format_version", version);
+  if (version != kResultsFormatVersion) {
+    throw MalformedResults(fmt::format(
+        "its format_version is {}, and this ratecheck reads {}; use the release that wrote it",
+        version, kResultsFormatVersion));
+  }
+  Results results;
+  Fields(reader, results);
+  return results;
+}
+
+}  // namespace ratecheck::reports

@@ -1,0 +1,100 @@
+#include "ratecheck/reports/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace ratecheck::reports {
+namespace {
+
+// Where there are several checks, each statement has to say which one it is about.
+std::string OfQuantity(const ClaimResult& claim, const CheckResult& check,
+                       const std::string& text) {
+  return claim.checks.size() > 1 ? fmt::format("{} {}", check.quantity, text) : text;
+}
+
+std::string Status(const ClaimResult& claim, bool colour) {
+  struct Look {
+    std::string_view word;
+    int ansi_colour;
+  };
+  Look look = {claim.verdict ? "OPEN" : "--", 33};
+  if (claim.as_expected()) look = {"ok", 32};
+  if (claim.contradicted()) look = {"FAIL", 31};
+  const std::string text = fmt::format("{:<4}", look.word);
+  return colour ? fmt::format("\x1b[{}m{}\x1b[0m", look.ansi_colour, text) : text;
+}
+
+std::string Evidence(const ClaimResult& claim) {
+  const CheckResult* check = claim.decisive_check();
+  if (check == nullptr) return claim.not_run_reason;
+  std::string text = Measured(claim);
+  if (check->predicted_exponent)
+    text += fmt::format(", claimed {:.3f}", *check->predicted_exponent);
+  std::size_t diverged = 0;
+  for (const MeasuredPoint& point : check->judgement.points) diverged += point.diverged;
+  if (diverged > 0) text += fmt::format(" ({} diverged; means over survivors)", diverged);
+  if (claim.verdict == Verdict::kInconclusive) text += ". " + check->judgement.advice.text;
+  return text;
+}
+
+}  // namespace
+
+std::string_view VerdictName(const ClaimResult& claim) {
+  return claim.verdict ? ToString(*claim.verdict) : "not-run";
+}
+
+std::string Predicted(const ClaimResult& claim) {
+  const CheckResult* check = claim.decisive_check();
+  return check == nullptr ? "" : OfQuantity(claim, *check, check->judgement.claim);
+}
+
+std::string Measured(const ClaimResult& claim) {
+  const CheckResult* check = claim.decisive_check();
+  return check == nullptr ? claim.not_run_reason
+                          : OfQuantity(claim, *check, check->judgement.finding);
+}
+
+std::string Tally(const Results& results) {
+  const auto count = [&](auto predicate) {
+    return std::ranges::count_if(results.claims, predicate);
+  };
+  std::vector<std::string> parts;
+  const auto add = [&](std::string_view what, auto predicate) {
+    if (const auto n = count(predicate); n > 0) parts.push_back(fmt::format("{} {}", n, what));
+  };
+  add("held",
+      [](const ClaimResult& c) { return c.as_expected() && c.expected == Verdict::kHolds; });
+  add("refuted as intended",
+      [](const ClaimResult& c) { return c.as_expected() && c.expected == Verdict::kRefuted; });
+  add("OPPOSITE to what was expected", &ClaimResult::contradicted);
+  add("inconclusive", [](const ClaimResult& c) { return c.verdict == Verdict::kInconclusive; });
+  add("not run", [](const ClaimResult& c) { return !c.verdict; });
+  return fmt::format("{} of {} as expected: {}.", count(&ClaimResult::as_expected),
+                     results.claims.size(), fmt::join(parts, ", "));
+}
+
+std::string TerminalSummary(const Results& results, bool colour) {
+  std::size_t id_width = 0;
+  std::size_t verdict_width = 0;
+  for (const ClaimResult& claim : results.claims) {
+    id_width = std::max(id_width, claim.id.size());
+    verdict_width = std::max(verdict_width, VerdictName(claim).size());
+  }
+  std::string text;
+  for (const ClaimResult& claim : results.claims) {
+    text += fmt::format("{} {:<{}}  {:<{}}  {}\n", Status(claim, colour), OneLine(claim.id),
+                        id_width, VerdictName(claim), verdict_width, OneLine(Evidence(claim)));
+  }
+  return text + Tally(results) + '\n';
+}
+
+std::string OneLine(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return line;
+}
+
+}  // namespace ratecheck::reports

@@ -1,0 +1,133 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <fstream>
+#include <system_error>
+
+#include "layout.h"
+#include "ratecheck/reports/report.h"
+
+namespace ratecheck::reports {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Under the folder's lock one name is enough, and what a killed run left there is cleared next
+// time.
+constexpr std::string_view kStagingName = ".ratecheck-staging";
+
+[[noreturn]] void FailOn(const fs::path& path) {
+  throw fs::filesystem_error("", path, std::error_code(errno, std::generic_category()));
+}
+
+class Descriptor {
+ public:
+  Descriptor(const fs::path& path, int flags)
+      : number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (number_ < 0) FailOn(path);
+  }
+  ~Descriptor() { close(number_); }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  [[nodiscard]] int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+// A full disk may show only at the sync, so that comes before anything is replaced.
+void WriteAndSync(const fs::path& path, std::string_view content) {
+  const Descriptor file(path, O_WRONLY | O_CREAT | O_TRUNC);
+  while (!content.empty()) {
+    const ssize_t written = write(file.number(), content.data(), content.size());
+    if (written < 0 && errno != EINTR) FailOn(path);
+    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
+  }
+  if (fsync(file.number()) != 0) FailOn(path);
+}
+
+// While it lives: other runs wait, Ctrl-C waits, and there is an empty folder to write into.
+class Staging {
+ public:
+  explicit Staging(const fs::path& folder)
+      : lock_(folder, O_RDONLY | O_DIRECTORY), path_(folder / kStagingName) {
+    flock(lock_.number(), LOCK_EX);  // Best effort: some network file systems have no locks.
+    fs::remove_all(path_);
+    fs::create_directories(path_ / kPlotFolder);
+    sigset_t interruptions;
+    sigemptyset(&interruptions);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&interruptions, signal);
+    pthread_sigmask(SIG_BLOCK, &interruptions, &signals_before_);
+  }
+  ~Staging() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+    pthread_sigmask(SIG_SETMASK, &signals_before_, nullptr);
+  }
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  Descriptor lock_;
+  fs::path path_;
+  sigset_t signals_before_ = {};
+};
+
+void CheckReplaceable(const fs::path& file, std::string_view signature) {
+  if (!fs::exists(file)) return;
+  std::string start(256, '\0');
+  std::ifstream(file).read(start.data(), static_cast<std::streamsize>(start.size()));
+  if (start.find(signature) != std::string::npos) return;
+  throw UnusableFolder(
+      fmt::format("{} is not part of a ratecheck report, and would be overwritten", file.string()));
+}
+
+[[noreturn]] void Rethrow(const fs::path& folder, const fs::filesystem_error& error) {
+  throw UnusableFolder(
+      fmt::format("cannot write the report to {}: {}", folder.string(), error.code().message()));
+}
+
+}  // namespace
+
+void PrepareFolder(const fs::path& folder) {
+  try {
+    CheckReplaceable(folder / kIndexName, kIndexMarker);
+    CheckReplaceable(folder / kResultsName, "\"format_version\"");
+    fs::create_directories(folder / kPlotFolder);
+    if (access((folder / kPlotFolder).c_str(), W_OK) != 0) FailOn(folder / kPlotFolder);
+    const Staging staging(folder);
+    WriteAndSync(staging.path() / kIndexName, kIndexMarker);
+  } catch (const fs::filesystem_error& error) {
+    Rethrow(folder, error);
+  }
+}
+
+void WriteReport(const fs::path& folder, const std::vector<File>& files) {
+  PrepareFolder(folder);
+  try {
+    const Staging staging(folder);
+    for (const File& file : files) WriteAndSync(staging.path() / file.path, file.content);
+    for (const File& file : files) {
+      // Two claims may have one and the same plot.
+      if (fs::exists(staging.path() / file.path))
+        fs::rename(staging.path() / file.path, folder / file.path);
+    }
+    for (const fs::directory_entry& plot : fs::directory_iterator(folder / kPlotFolder)) {
+      const std::string name = plot.path().filename();
+      const std::string path = fmt::format("{}/{}", kPlotFolder, name);
+      if (IsPlotName(name) && std::ranges::count(files, path, &File::path) == 0) fs::remove(plot);
+    }
+  } catch (const fs::filesystem_error& error) {
+    Rethrow(folder, error);
+  }
+}
+
+}  // namespace ratecheck::reports
