@@ -1,0 +1,52 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(muparser REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(TBB 2021 REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+include(${PROJECT_SOURCE_DIR}/cmake/embed_claims.cmake)
+ratecheck_embed_claims(${CMAKE_CURRENT_SOURCE_DIR}/papers ${generated}/embedded_claims.cc)
+add_custom_target(ratecheck_commit
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${generated}/commit.h
+          -P ${PROJECT_SOURCE_DIR}/cmake/write_commit.cmake
+  BYPRODUCTS ${generated}/commit.h
+  VERBATIM)
+
+ratecheck_add_library(rates
+  ${generated}/embedded_claims.cc
+  src/claims/catalog.cc
+  src/claims/claim_file.cc
+  src/claims/formula.cc
+  src/claims/plan.cc
+  src/claims/prediction.cc
+  src/claims/scope.cc
+  src/claims/toml_table.cc
+  src/cli/columns.cc
+  src/cli/list_command.cc
+  src/cli/measure_command.cc
+  src/cli/report_folder.cc
+  src/cli/this_build.cc
+  src/cli/verify_command.cc
+  src/experiments/experiment.cc
+  src/experiments/power_law.cc
+  src/experiments/random_features.cc
+  src/experiments/sgd_keys.cc
+  src/input.cc
+  src/running/check_claims.cc
+  src/running/jobs.cc
+  src/running/lab.cc
+  src/running/progress.cc
+  src/running/threads.cc)
+add_dependencies(ratecheck_rates ratecheck_commit)
+# All of it is internal; only the program and the tests see these headers.
+target_include_directories(ratecheck_rates PUBLIC src PRIVATE ${generated})
+set_source_files_properties(src/cli/this_build.cc PROPERTIES COMPILE_DEFINITIONS
+  "RATECHECK_VERSION=\"${PROJECT_VERSION}\";RATECHECK_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
+target_link_libraries(ratecheck_rates
+  PUBLIC ratecheck::core ratecheck::reports ratecheck::verify fmt::fmt
+  PRIVATE muparser::muparser nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus)
+
+add_executable(ratecheck src/cli/main.cc)
+ratecheck_configure(ratecheck)
+target_link_libraries(ratecheck PRIVATE ratecheck::rates CLI11::CLI11)

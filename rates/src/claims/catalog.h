@@ -1,0 +1,31 @@
+// The claims that are built into the program, and the choice among them and users' files.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "claims/claim_spec.h"
+
+namespace ratecheck::rates {
+
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+// The files under rates/papers. The build generates this function.
+std::vector<EmbeddedFile> EmbeddedClaimFiles();
+
+struct Selected {
+  ClaimSpec spec;
+  bool by_exact_id = false;
+};
+
+// Each argument is a built-in id, a glob over those, or a claim file; none means all built-in
+// claims. Ids or globs in `only` then narrow the choice. A claim brings its controls. Throws
+// InputError for whatever matches nothing.
+std::vector<Selected> SelectClaims(const std::vector<std::string>& arguments,
+                                   const std::vector<std::string>& only = {});
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,83 @@
+#include "claims/formula.h"
+
+#include <muParser.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "input.h"
+
+namespace ratecheck::rates {
+namespace {
+
+// Our own list, so that a claim file means the same with every version of muparser. There is no
+// "log": readers disagree on its base.
+void DefineFunctions(mu::Parser& parser) {
+  parser.ClearFun();
+  parser.ClearConst();
+  parser.DefineConst("pi", std::numbers::pi);
+  parser.DefineFun(
+      "abs", +[](double x) { return std::abs(x); });
+  parser.DefineFun(
+      "sqrt", +[](double x) { return std::sqrt(x); });
+  parser.DefineFun(
+      "exp", +[](double x) { return std::exp(x); });
+  parser.DefineFun(
+      "ln", +[](double x) { return std::log(x); });
+  parser.DefineFun(
+      "log2", +[](double x) { return std::log2(x); });
+  parser.DefineFun(
+      "log10", +[](double x) { return std::log10(x); });
+  parser.DefineFun(
+      "ceil", +[](double x) { return std::ceil(x); });
+  parser.DefineFun(
+      "floor", +[](double x) { return std::floor(x); });
+  parser.DefineFun(
+      "round", +[](double x) { return std::round(x); });
+  parser.DefineFun(
+      "min", +[](const double* x, int n) { return *std::min_element(x, x + n); });
+  parser.DefineFun(
+      "max", +[](const double* x, int n) { return *std::max_element(x, x + n); });
+}
+
+std::string Explain(const mu::Parser::exception_type& error, const std::string& text) {
+  if (text.find("**") != std::string::npos) return "write a power with ^";
+  if (error.GetCode() == mu::ecUNEXPECTED_PARENS) {
+    return error.GetMsg() +
+           ". Write products with *; the functions are abs, sqrt, exp, ln, log2, "
+           "log10, ceil, floor, round, min and max";
+  }
+  return error.GetMsg();
+}
+
+}  // namespace
+
+double Evaluate(const Entry& formula, const std::function<double(const std::string&)>& variable) {
+  if (const std::optional<double> number = ParseNumber(formula.text)) return *number;
+  double value = 0;
+  try {
+    mu::Parser parser;
+    DefineFunctions(parser);
+    parser.SetExpr(formula.text);
+    std::vector<std::string> names;
+    for (const auto& used : parser.GetUsedVar()) names.push_back(used.first);
+    // As constants, so that "a = 1" is an error and not an assignment.
+    for (const std::string& name : names) parser.DefineConst(name, variable(name));
+    value = parser.Eval();
+    // muparser would read 0,5 as two results and return the 5.
+    if (parser.GetNumResults() > 1) {
+      Reject(formula.where, "'{}' has a comma; write decimals with a point", formula.text);
+    }
+  } catch (const mu::Parser::exception_type& error) {
+    Reject(formula.where, "cannot read the formula '{}': {}", formula.text,
+           Explain(error, formula.text));
+  }
+  if (!std::isfinite(value)) {
+    Reject(formula.where, "'{}' is not a finite number with these values", formula.text);
+  }
+  return value;
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,216 @@
+#include "claims/prediction.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <tuple>
+#include <utility>
+
+#include "input.h"
+#include "ratecheck/verify/judge.h"
+
+namespace ratecheck::rates {
+namespace {
+
+class PredictionReader {
+ public:
+  PredictionReader(const PredictionSpec& prediction, std::map<double, Scope>& scopes)
+      : prediction_(prediction), scopes_(scopes) {}
+
+  [[nodiscard]] const Entry* Find(std::string_view key) const {
+    return prediction_.entries.Find(key);
+  }
+
+  [[nodiscard]] const Entry& Required(std::string_view key) const {
+    const Entry* entry = Find(key);
+    if (entry == nullptr)
+      Reject(prediction_.where, "this prediction lacks the key '{}'; add it", key);
+    return *entry;
+  }
+
+  // Evaluated now, so that a fault shows before any simulation.
+  [[nodiscard]] std::function<double(double)> BySize(const Entry& formula) const {
+    std::map<double, double> values;
+    for (auto& [size, scope] : scopes_) values[size] = scope.Number(formula);
+    return [values](double size) { return values.at(size); };
+  }
+
+  [[nodiscard]] double Constant(std::string_view key) const {
+    const Entry& formula = Required(key);
+    const double value = scopes_.begin()->second.Number(formula);
+    for (auto& sized : scopes_) {
+      if (sized.second.Number(formula) != value) {
+        Reject(formula.where, "{} must be the same at every size, and '{}' is not", key,
+               formula.text);
+      }
+    }
+    return value;
+  }
+
+  [[nodiscard]] std::optional<double> Optional(std::string_view key) const {
+    if (Find(key) == nullptr) return std::nullopt;
+    return Constant(key);
+  }
+
+  template <typename Choice>
+  [[nodiscard]] Choice Choose(std::string_view key,
+                              const std::vector<std::pair<std::string, Choice>>& choices) const {
+    const Entry& entry = Required(key);
+    std::vector<std::string> words;
+    for (const auto& [word, choice] : choices) {
+      if (word == entry.text) return choice;
+      words.push_back(word);
+    }
+    Reject(entry.where, "{}", Unknown(key, entry.text, words));
+  }
+
+  // Nothing if the prediction keeps the default.
+  [[nodiscard]] std::optional<double> Tolerance(double usual) const {
+    const std::optional<double> tolerance = Optional("tolerance");
+    if (tolerance > usual && Find("tolerance_reason") == nullptr) {
+      Reject(Required("tolerance").where,
+             "the tolerance {:g} is above the default {:g}; say why in tolerance_reason",
+             *tolerance, usual);
+    }
+    return tolerance;
+  }
+
+ private:
+  const PredictionSpec& prediction_;
+  std::map<double, Scope>& scopes_;
+};
+
+Declarations ReadDeclarations(const PredictionReader& reader) {
+  Declarations declared{.log_power = reader.Optional("log_power").value_or(0),
+                        .quantile = reader.Optional("quantile")};
+  if (reader.Find("limit") != nullptr) {
+    declared.limit =
+        reader.Choose<Limit>("limit", {{"0", Limit::kZero}, {"infinity", Limit::kInfinity}});
+  }
+  if (const Entry* clock = reader.Find("clock")) {
+    declared.clock = reader.BySize(*clock);
+    declared.clock_name = clock->text;
+  }
+  if (const Entry* floor = reader.Find("floor")) {
+    declared.unknown_floor = floor->text == "fit";
+    if (!declared.unknown_floor) declared.floor = reader.Constant("floor");
+  }
+  return declared;
+}
+
+Claim ReadRate(const PredictionReader& reader) {
+  const auto order = reader.Choose<Order>(
+      "rate", {{"Theta", Order::kTheta}, {"O", Order::kBigO}, {"Omega", Order::kOmega}});
+  const double exponent = reader.Constant("exponent");
+  return Rate{order, exponent, reader.Tolerance(DefaultTolerance(exponent)),
+              ReadDeclarations(reader)};
+}
+
+Claim ReadShape(const PredictionReader& reader) {
+  Shape shape{reader.Choose<Form>("shape", {{"non-increasing", Form::kNonIncreasing},
+                                            {"non-decreasing", Form::kNonDecreasing},
+                                            {"bounded", Form::kBounded},
+                                            {"plateau", Form::kPlateau},
+                                            {"unimodal", Form::kUnimodal}})};
+  shape.margin = reader.Tolerance(shape.margin).value_or(shape.margin);
+  shape.from = reader.Optional("from").value_or(shape.from);
+  shape.to = reader.Optional("to").value_or(shape.to);
+  return shape;
+}
+
+Claim ReadValue(const PredictionReader& reader, const char* key, Relation relation) {
+  return Value{relation, reader.BySize(reader.Required(key)),
+               reader.Tolerance(relation == Relation::kEqual ? kDefaultRelativeTolerance : 0),
+               reader.Optional("absolute_tolerance").value_or(0), reader.Optional("probability")};
+}
+
+struct Kind {
+  std::string name;  // The key that makes a prediction one of this kind.
+  std::vector<std::string> other_keys;
+  std::function<Claim(const PredictionReader&)> read;
+};
+
+Kind ValueKind(const char* key, Relation relation) {
+  return {key, {"absolute_tolerance", "probability"}, [=](const PredictionReader& reader) {
+            return ReadValue(reader, key, relation);
+          }};
+}
+
+const std::vector<Kind>& Kinds() {
+  static const std::vector<Kind> kinds = {
+      {"rate", {"exponent", "clock", "log_power", "floor", "limit", "quantile"}, ReadRate},
+      {"shape", {"from", "to"}, ReadShape},
+      ValueKind("equals", Relation::kEqual),
+      ValueKind("at_most", Relation::kAtMost),
+      ValueKind("at_least", Relation::kAtLeast)};
+  return kinds;
+}
+
+const Kind* KindOf(const PredictionSpec& prediction) {
+  const auto kind = std::ranges::find_if(
+      Kinds(), [&](const Kind& k) { return prediction.entries.Find(k.name) != nullptr; });
+  return kind == Kinds().end() ? nullptr : &*kind;
+}
+
+std::vector<std::string> KeysOf(const Kind& kind) {
+  std::vector<std::string> keys = kind.other_keys;
+  keys.insert(keys.end(), {kind.name, "tolerance", "tolerance_reason"});
+  return keys;
+}
+
+}  // namespace
+
+const std::vector<std::string>& PredictionKeys() {
+  static const std::vector<std::string> all = [] {
+    std::vector<std::string> keys;
+    for (const Kind& kind : Kinds()) {
+      for (const std::string& key : KeysOf(kind)) {
+        if (std::ranges::count(keys, key) == 0) keys.push_back(key);
+      }
+    }
+    return keys;
+  }();
+  return all;
+}
+
+void ApplyChanges(const std::vector<PredictionSpec>& changes,
+                  std::vector<PredictionSpec>& predictions) {
+  for (const PredictionSpec& change : changes) {
+    const auto prediction =
+        std::ranges::find(predictions, change.quantity, &PredictionSpec::quantity);
+    if (prediction == predictions.end()) {
+      predictions.push_back(change);
+    } else if (KindOf(change) != nullptr && KindOf(change) != KindOf(*prediction)) {
+      *prediction = change;
+    } else {
+      prediction->entries.Override(change.entries);
+    }
+  }
+}
+
+Check MakeCheck(const PredictionSpec& prediction, std::map<double, Scope>& scopes) {
+  const Kind* kind = KindOf(prediction);
+  if (kind == nullptr) {
+    Reject(prediction.where, "a prediction needs one of the keys {}",
+           fmt::join(Names(Kinds()), ", "));
+  }
+  for (const auto& [key, entry] : prediction.entries.items()) {
+    if (std::ranges::count(KeysOf(*kind), key) > 0) continue;
+    Reject(entry.where, "{} does not go with {}; remove one of them", key, kind->name);
+  }
+  const PredictionReader reader(prediction, scopes);
+  const Entry* reason = reader.Find("tolerance_reason");
+  Check check{prediction.quantity, kind->read(reader), reason == nullptr ? "" : reason->text};
+  try {
+    // Judging no data at all shows the faults of the claim itself.
+    std::ignore = Judge(Curve(), check.claim);
+  } catch (const std::invalid_argument& error) {
+    Reject(prediction.where, "{}", error.what());
+  }
+  return check;
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,103 @@
+#include "claims/scope.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "input.h"
+
+namespace ratecheck::rates {
+namespace {
+
+// Each level is a parser on the stack.
+constexpr std::size_t kLongestChain = 100;
+
+}  // namespace
+
+void Entries::Set(const std::string& name, Entry entry) {
+  const auto item = std::ranges::find(items_, name, &Item::first);
+  if (item == items_.end()) {
+    items_.emplace_back(name, std::move(entry));
+  } else {
+    item->second = std::move(entry);
+  }
+}
+
+void Entries::Override(const Entries& others) {
+  for (const auto& [name, entry] : others.items_) Set(name, entry);
+}
+
+const Entry* Entries::Find(std::string_view name) const {
+  const auto item = std::ranges::find(items_, name, &Item::first);
+  return item == items_.end() ? nullptr : &item->second;
+}
+
+Scope::Scope(const Experiment& experiment, Entries entries)
+    : experiment_(experiment), entries_(std::move(entries)) {
+  for (const Key& key : experiment.keys) {
+    if (entries_.Find(key.name) == nullptr) entries_.Set(key.name, {key.fallback});
+  }
+}
+
+Setup Scope::MakeSetup() {
+  Setup setup{&experiment_};
+  for (const Key& key : experiment_.keys) setup.parameters[key.name] = Value(key.name);
+  return setup;
+}
+
+double Scope::Number(const Entry& formula) {
+  return Evaluate(formula, [&](const std::string& name) { return Variable(name, formula); });
+}
+
+Parameter Scope::Value(const std::string& name) {
+  if (const auto known = values_.find(name); known != values_.end()) return known->second;
+  const Entry& entry = *entries_.Find(name);
+  if (const auto start = std::ranges::find(resolving_, name); start != resolving_.end()) {
+    Reject(entry.where, "{} depends on itself: {} -> {}", name,
+           fmt::join(start, resolving_.end(), " -> "), name);
+  }
+  if (resolving_.size() == kLongestChain) {
+    Reject(entry.where, "formulas refer to each other more than {} deep", kLongestChain);
+  }
+  resolving_.push_back(name);
+  const Parameter value = Resolve(name, entry);
+  resolving_.pop_back();
+  return values_[name] = value;
+}
+
+Parameter Scope::Resolve(const std::string& name, const Entry& entry) {
+  const Key* key = experiment_.FindKey(name);
+  if (key == nullptr) return Number(entry);
+  const Domain& domain = key->domain;
+  if (!domain.words.empty()) {
+    if (std::ranges::count(domain.words, entry.text) > 0) return entry.text;
+    Reject(entry.where, "{}", Unknown(name, entry.text, domain.words));
+  }
+  const double number = Number(entry);
+  if (domain.Contains(number)) return number + 0.0;  // Turns -0 into 0.
+  const bool needs_rounding = domain.Contains(std::ceil(number)) && !ParseNumber(entry.text);
+  Reject(entry.where, "{} is {}, but must be {}{}", name, number, domain.Describe(),
+         needs_rounding ? "; use ceil, floor or round" : "");
+}
+
+double Scope::Variable(const std::string& name, const Entry& user) {
+  if (entries_.Find(name) != nullptr) {
+    const Parameter value = Value(name);
+    if (const double* number = std::get_if<double>(&value)) return *number;
+    Reject(user.where, "{} is a word, so '{}' cannot use it", name, user.text);
+  }
+  const auto derived = std::ranges::find(experiment_.derived, name, &Derived::name);
+  if (derived == experiment_.derived.end()) {
+    std::vector<std::string> known = Names(experiment_.derived);
+    for (const auto& item : entries_.items()) known.push_back(item.first);
+    Reject(user.where, "'{}' has the {}", user.text, Unknown("name", name, known));
+  }
+  const double value = derived->value(MakeSetup());
+  if (!std::isfinite(value)) {
+    Reject(user.where, "{} ({}) does not exist with these parameters", name, derived->meaning);
+  }
+  return value;
+}
+
+}  // namespace ratecheck::rates

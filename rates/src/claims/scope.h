@@ -1,0 +1,50 @@
+// Gives names their values: an experiment's keys, a claim's own definitions and what the
+// experiment derives. Formulas may refer to each other in any order.
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "claims/formula.h"
+#include "experiments/experiment.h"
+
+namespace ratecheck::rates {
+
+// In the order written, since reports show them that way.
+class Entries {
+ public:
+  using Item = std::pair<std::string, Entry>;
+
+  void Set(const std::string& name, Entry entry);
+  void Override(const Entries& others);
+  [[nodiscard]] const Entry* Find(std::string_view name) const;
+  [[nodiscard]] const std::vector<Item>& items() const { return items_; }
+
+ private:
+  std::vector<Item> items_;
+};
+
+// Everything here throws InputError, naming the entry at fault.
+class Scope {
+ public:
+  // Keys without an entry take their defaults.
+  Scope(const Experiment& experiment, Entries entries);
+
+  Setup MakeSetup();
+  double Number(const Entry& formula);
+  // Of a key or a definition.
+  Parameter Value(const std::string& name);
+
+ private:
+  double Variable(const std::string& name, const Entry& user);
+  Parameter Resolve(const std::string& name, const Entry& entry);
+
+  const Experiment& experiment_;
+  Entries entries_;
+  std::map<std::string, Parameter> values_;
+  std::vector<std::string> resolving_;
+};
+
+}  // namespace ratecheck::rates

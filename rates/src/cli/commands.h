@@ -1,0 +1,59 @@
+// The commands, apart from the parsing of their arguments. Each returns what goes to standard
+// output, so that nothing is printed there if it throws.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ratecheck/verify/results.h"
+#include "running/lab.h"
+
+namespace ratecheck::rates {
+
+enum class ExitCode {
+  kAsExpected = 0,
+  kContradicted = 1,
+  kBadInput = 2,
+  kInconclusive = 3,
+  kFailure = 4,
+};
+
+struct Reply {
+  std::string output = {};
+  ExitCode code = ExitCode::kAsExpected;
+};
+
+struct CommonOptions {
+  LabOptions lab = {};
+  bool json = false;
+  bool colour = false;
+};
+
+inline constexpr const char* kDefaultReportFolder = "ratecheck-report";
+
+struct VerifyOptions {
+  std::vector<std::string> claims = {};
+  std::vector<std::string> only = {};
+  std::vector<std::string> assignments = {};
+  std::string budget = "quick";
+  std::optional<std::size_t> replicates = {};
+  std::optional<std::string> out = kDefaultReportFolder;
+};
+
+struct GridOptions {
+  std::string experiment = {};
+  std::vector<std::string> assignments = {};
+  std::size_t replicates = 64;
+  std::string method = "simulate";
+};
+
+Reply Verify(const VerifyOptions& options, const CommonOptions& common);
+Reply Report(const std::string& results_file, const std::string& out, const CommonOptions& common);
+Reply List(const std::vector<std::string>& claims, const CommonOptions& common);
+Reply MeasureGrid(const GridOptions& options, const CommonOptions& common);
+
+Build ThisBuild();
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "claims/catalog.h"
+#include "cli/columns.h"
+#include "cli/commands.h"
+
+namespace ratecheck::rates {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::vector<std::string> BudgetsOf(const ClaimSpec& claim) {
+  std::vector<std::string> budgets = kBudgets;
+  std::erase_if(budgets, [&](const std::string& name) { return !claim.budgets.contains(name); });
+  return budgets;
+}
+
+Json ClaimJson(const ClaimSpec& claim) {
+  Entries values = claim.base.values;
+  values.Override(claim.control_changes.values);
+  Json parameters = Json::object();
+  for (const auto& [name, entry] : values.items()) parameters[name] = entry.text;
+  return {{"id", claim.id},
+          {"source", claim.source},
+          {"expected", ToString(claim.expected)},
+          {"control_of", claim.control_of},
+          {"statement", claim.statement},
+          {"experiment", claim.experiment->name},
+          {"sweep", claim.sweep},
+          {"parameters", parameters},
+          {"budgets", BudgetsOf(claim)}};
+}
+
+Json ExperimentJson(const Experiment& experiment) {
+  Json keys = Json::array();
+  for (const Key& key : experiment.keys) {
+    keys.push_back({{"name", key.name},
+                    {"default", key.fallback},
+                    {"values", key.domain.Describe()},
+                    {"meaning", key.meaning}});
+  }
+  return {{"name", experiment.name},
+          {"summary", experiment.summary},
+          {"keys", keys},
+          {"quantities", Names(experiment.quantities)},
+          {"derived", Names(experiment.derived)}};
+}
+
+std::string ClaimText(const ClaimSpec& claim) {
+  if (!claim.control_of.empty()) return AlignColumns({{fmt::format("  control {}", claim.id)}});
+  std::vector<std::string> values;
+  for (const auto& [name, entry] : claim.base.values.items())
+    values.push_back(fmt::format("{} = {}", name, entry.text));
+  return '\n' + AlignColumns({{fmt::format("{} (expected: {}) {}", claim.id,
+                                           ToString(claim.expected), claim.source)},
+                              {fmt::format("  {} over {}; budgets {}", claim.experiment->name,
+                                           claim.sweep, fmt::join(BudgetsOf(claim), ", "))},
+                              {fmt::format("  {}", fmt::join(values, "; "))}});
+}
+
+std::string ExperimentText(const Experiment& experiment) {
+  std::vector<std::vector<std::string>> rows;
+  for (const Key& key : experiment.keys) {
+    rows.push_back({"", fmt::format("{}={}", key.name, key.fallback),
+                    fmt::format("{} ({})", key.meaning, key.domain.Describe())});
+  }
+  for (const Quantity& quantity : experiment.quantities)
+    rows.push_back({"", "measures " + quantity.name, quantity.meaning});
+  for (const Derived& derived : experiment.derived)
+    rows.push_back({"", "derives " + derived.name, derived.meaning});
+  return fmt::format("\n{}: {}\n{}", experiment.name, experiment.summary, AlignColumns(rows));
+}
+
+}  // namespace
+
+Reply List(const std::vector<std::string>& claims, const CommonOptions& common) {
+  const std::vector<Selected> selected = SelectClaims(claims);
+  Json json = {{"claims", Json::array()}, {"experiments", Json::array()}};
+  std::string text = "CLAIMS\n";
+  for (const Selected& claim : selected) {
+    json["claims"].push_back(ClaimJson(claim.spec));
+    text += ClaimText(claim.spec);
+  }
+  text += "\nEXPERIMENTS, with their defaults\n";
+  for (const Experiment& experiment : Experiments()) {
+    const auto uses = [&](const Selected& claim) { return claim.spec.experiment == &experiment; };
+    if (!claims.empty() && std::ranges::none_of(selected, uses)) continue;
+    json["experiments"].push_back(ExperimentJson(experiment));
+    text += ExperimentText(experiment);
+  }
+  return {common.json ? json.dump(1) + '\n' : text};
+}
+
+}  // namespace ratecheck::rates

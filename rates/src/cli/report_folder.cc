@@ -1,0 +1,68 @@
+#include "cli/report_folder.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <stdexcept>
+#include <system_error>
+
+#include "input.h"
+#include "ratecheck/reports/report.h"
+#include "ratecheck/reports/results_json.h"
+
+namespace ratecheck::rates {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLargestResults = 256 << 20;
+
+// Says where the results went, or nothing if that failed too.
+std::string Rescue(const Results& results) {
+  constexpr int kSuffixLength = 5;
+  std::error_code ignored;
+  std::string path = fs::temp_directory_path(ignored) / "ratecheck-results-XXXXXX.json";
+  const int descriptor = mkstemps(path.data(), kSuffixLength);
+  if (descriptor < 0) return "";
+  close(descriptor);
+  if (!(std::ofstream(path) << reports::ToJson(results) << std::flush)) {
+    fs::remove(path, ignored);
+    return "";
+  }
+  return fmt::format(". The results are kept; render them with: ratecheck report {} --out DIR",
+                     ShellQuote(path));
+}
+
+}  // namespace
+
+void PrepareReportFolder(const fs::path& folder) {
+  if (folder.empty()) Reject("", "--out is empty; name a folder");
+  try {
+    reports::PrepareFolder(folder);
+  } catch (const reports::UnusableFolder& error) {
+    Reject("", "{}; choose another folder with --out", error.what());
+  }
+}
+
+std::string SaveReport(const Results& results, const fs::path& folder) {
+  try {
+    reports::WriteReport(folder, reports::RenderReport(results));
+  } catch (const reports::UnusableFolder& error) {
+    throw std::runtime_error(error.what() + Rescue(results));
+  }
+  return fmt::format("Report: {}\n", (folder / reports::kIndexName).string());
+}
+
+Results LoadResults(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path file = fs::is_directory(path, ignored) ? path / reports::kResultsName : path;
+  try {
+    return reports::ResultsFromJson(ReadFile(file, kLargestResults));
+  } catch (const reports::MalformedResults& error) {
+    Reject(file.string(), "cannot read it as the results of ratecheck verify: {}", error.what());
+  }
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,22 @@
+// The report's folder as the commands see it: which failures are the user's to mend, and what is
+// rescued from the others.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "ratecheck/verify/results.h"
+
+namespace ratecheck::rates {
+
+// Throws InputError if a report could not be written there.
+void PrepareReportFolder(const std::filesystem::path& folder);
+
+// Returns a line that says where the report is. If writing fails, the results go to a temporary
+// file, which the exception names.
+std::string SaveReport(const Results& results, const std::filesystem::path& folder);
+
+// From results.json or the folder that holds it. Throws InputError.
+Results LoadResults(const std::filesystem::path& path);
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,47 @@
+// verify, and report, which repeats its last step.
+#include "claims/plan.h"
+#include "cli/commands.h"
+#include "cli/report_folder.h"
+#include "ratecheck/reports/results_json.h"
+#include "ratecheck/reports/summary.h"
+#include "running/check_claims.h"
+
+namespace ratecheck::rates {
+namespace {
+
+ExitCode ExitCodeOf(const std::vector<Selected>& selected,
+                    const std::vector<ClaimResult>& results) {
+  ExitCode code = ExitCode::kAsExpected;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (results[i].contradicted()) return ExitCode::kContradicted;
+    const bool wanted = results[i].verdict || selected[i].by_exact_id;
+    if (wanted && !results[i].as_expected()) code = ExitCode::kInconclusive;
+  }
+  return code;
+}
+
+}  // namespace
+
+Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
+  const std::vector<Selected> selected = SelectClaims(options.claims, options.only);
+  const std::vector<Plan> plans = MakePlans(
+      selected,
+      {options.budget, ParseAssignments(options.assignments), options.replicates, common.lab.seed});
+  if (options.out) PrepareReportFolder(*options.out);
+
+  Lab lab(common.lab);
+  const Results results{common.lab.seed, options.budget, ThisBuild(), CheckClaims(plans, lab)};
+  const std::string closing_line = options.out ? SaveReport(results, *options.out) : "";
+  return {common.json ? reports::ToJson(results)
+                      : reports::TerminalSummary(results, common.colour) + closing_line,
+          ExitCodeOf(selected, results.claims)};
+}
+
+Reply Report(const std::string& results_file, const std::string& out, const CommonOptions& common) {
+  const Results results = LoadResults(results_file);
+  PrepareReportFolder(out);
+  const std::string closing_line = SaveReport(results, out);
+  return {common.json ? reports::ToJson(results) : closing_line};
+}
+
+}  // namespace ratecheck::rates

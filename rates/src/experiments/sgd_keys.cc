@@ -1,0 +1,36 @@
+#include "experiments/built_in.h"
+
+namespace ratecheck::rates {
+
+std::vector<Key> WithSgdKeys(std::vector<Key> keys, const std::string& schedule,
+                             const std::string& output) {
+  keys.insert(
+      keys.end(),
+      {{"schedule", schedule, Domain::OneOf({"constant", "polynomial", "tail-geometric"}),
+        Role::kLearner, "how the step size falls"},
+       {"zeta", "0", Domain::AtLeast(0), Role::kLearner, "the polynomial schedule is t^-zeta"},
+       {"output", output, Domain::OneOf({"last", "average", "tail-average"}), Role::kLearner,
+        "which iterate is returned"},
+       {"precision", "single", Domain::OneOf({"single", "double"}), Role::kLearner,
+        "of the arithmetic"}});
+  return keys;
+}
+
+core::Schedule ScheduleOf(const Setup& setup, double first_step, std::uint64_t steps) {
+  const std::string& schedule = setup.Word("schedule");
+  if (schedule == "constant") return core::Schedule::Constant(first_step);
+  if (schedule == "polynomial") return core::Schedule::Polynomial(first_step, setup.Number("zeta"));
+  return core::Schedule::TailGeometric(first_step, steps);
+}
+
+core::Output OutputOf(const Setup& setup) {
+  const std::string& output = setup.Word("output");
+  if (output == "last") return core::Output::kLast;
+  return output == "average" ? core::Output::kAverage : core::Output::kTailAverage;
+}
+
+core::Precision PrecisionOf(const Setup& setup) {
+  return setup.Word("precision") == "single" ? core::Precision::kSingle : core::Precision::kDouble;
+}
+
+}  // namespace ratecheck::rates

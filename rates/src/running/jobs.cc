@@ -1,0 +1,85 @@
+#include "running/jobs.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <tuple>
+
+#include "input.h"
+
+namespace ratecheck::rates {
+namespace {
+
+// Beyond this the draws are a small part of the cost, and more learners only crowd the cache.
+constexpr std::size_t kMostSharing = 32;
+// Long enough to hide the cost of setting a job up, short enough to keep the threads level.
+constexpr double kJobSeconds = 0.05;
+
+using SharingKey =
+    std::tuple<const Engine*, core::Precision, std::vector<Parameter>, std::size_t, std::size_t>;
+
+SharingKey SharingKeyOf(const Need& need) {
+  const Experiment& experiment = *need.setup.experiment;
+  std::vector<Parameter> data;
+  for (const Key& key : experiment.keys) {
+    if (key.role == Role::kData) data.push_back(need.setup.parameters.at(key.name));
+  }
+  return {experiment.engine, experiment.engine->precision(need.setup), data, need.first, need.end};
+}
+
+void AddJobs(std::span<const Setup> setups, const SharingKey& key, std::vector<Job>& jobs) {
+  const auto& [engine, precision, data, first, end] = key;
+  const Cost cost = engine->cost(setups, precision);
+  const double vector_seconds = cost.seconds * static_cast<double>(cost.side_by_side);
+  const std::size_t per_job =
+      cost.side_by_side * static_cast<std::size_t>(std::ceil(kJobSeconds / vector_seconds));
+  for (std::size_t start = first; start < end; start += per_job) {
+    const std::size_t count = std::min(per_job, end - start);
+    const std::size_t vectors = (count + cost.side_by_side - 1) / cost.side_by_side;
+    jobs.push_back({{setups.begin(), setups.end()},
+                    precision,
+                    start,
+                    count,
+                    vector_seconds * static_cast<double>(vectors),
+                    cost.bytes});
+  }
+}
+
+}  // namespace
+
+std::vector<Job> MakeJobs(const std::vector<Need>& needs) {
+  std::map<SharingKey, std::vector<Setup>> groups;
+  for (const Need& need : needs) groups[SharingKeyOf(need)].push_back(need.setup);
+  std::vector<Job> jobs;
+  for (const auto& [key, setups] : groups) {
+    for (std::size_t i = 0; i < setups.size(); i += kMostSharing) {
+      AddJobs(std::span(setups).subspan(i, std::min(kMostSharing, setups.size() - i)), key, jobs);
+    }
+  }
+  std::ranges::stable_sort(jobs, std::greater{}, &Job::seconds);
+  return jobs;
+}
+
+void CheckMemory(const std::vector<Job>& jobs, std::size_t threads) {
+  if (jobs.empty()) return;
+  constexpr double kGiB = 1 << 30;
+  const double memory =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  const Job& largest = *std::ranges::max_element(jobs, {}, &Job::bytes);
+  if (largest.bytes * static_cast<double>(std::min(threads, jobs.size())) <= memory) return;
+  const Setup& setup = largest.setups[0];
+  std::vector<std::string> sizes;
+  for (const Key& key : setup.experiment->keys) {
+    if (key.domain.whole)
+      sizes.push_back(fmt::format("{} = {:g}", key.name, setup.Number(key.name)));
+  }
+  Reject("", "{} with {} needs about {:.3g} GiB a thread, and this machine has {:.3g} GiB; use {}",
+         setup.experiment->name, fmt::join(sizes, ", "), largest.bytes / kGiB, memory / kGiB,
+         largest.bytes > memory ? "smaller sizes" : "fewer --threads");
+}
+
+}  // namespace ratecheck::rates

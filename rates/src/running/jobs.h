@@ -1,0 +1,34 @@
+// Cuts the replicates that are wanted into jobs.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "experiments/experiment.h"
+
+namespace ratecheck::rates {
+
+// Replicates [first, end) of one setup.
+struct Need {
+  Setup setup;
+  std::size_t first;
+  std::size_t end;
+};
+
+// Setups that share their draws.
+struct Job {
+  std::vector<Setup> setups;
+  core::Precision precision;
+  std::size_t first;
+  std::size_t count;
+  double seconds;
+  double bytes;
+};
+
+// The longest first, so that no thread is left alone with a long one at the end.
+std::vector<Job> MakeJobs(const std::vector<Need>& needs);
+
+// Throws InputError if `threads` of the jobs at once would not fit in this machine's memory.
+void CheckMemory(const std::vector<Job>& jobs, std::size_t threads);
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,36 @@
+#include "running/threads.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <algorithm>
+#include <atomic>
+
+namespace ratecheck::rates {
+
+std::size_t DefaultThreads() { return static_cast<std::size_t>(tbb::info::default_concurrency()); }
+
+void RunInOrder(std::size_t count, std::size_t threads,
+                const std::function<void(std::size_t)>& work) {
+  if (count == 0) return;
+  threads = std::min(threads, count);
+  // Without this TBB would not go beyond the number of cores.
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  // parallel_for would split the range and lose the order, so workers draw from one counter.
+  std::atomic<std::size_t> next = 0;
+  tbb::task_arena(static_cast<int>(threads)).execute([&] {
+    tbb::task_group workers;
+    for (std::size_t worker = 0; worker < threads; ++worker) {
+      workers.run([&] {
+        for (std::size_t i = next++; i < count && !tbb::is_current_task_group_canceling();
+             i = next++)
+          work(i);
+      });
+    }
+    workers.wait();
+  });
+}
+
+}  // namespace ratecheck::rates

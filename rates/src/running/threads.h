@@ -1,0 +1,17 @@
+// oneTBB stays behind this header.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace ratecheck::rates {
+
+// The cores that this process may use.
+std::size_t DefaultThreads();
+
+// Calls work(0) to work(count - 1) on up to `threads` threads, starting them in that order. An
+// exception keeps further ones from starting, and is thrown on.
+void RunInOrder(std::size_t count, std::size_t threads,
+                const std::function<void(std::size_t)>& work);
+
+}  // namespace ratecheck::rates
