@@ -15,8 +15,8 @@ constexpr double kMargin = 0.06;
 // Keeps differences between values finite.
 constexpr double kLargestShown = 1e300;
 
-std::string PowerOfTen(int digit, int exponent) {
-  if (exponent >= -3 && exponent <= 3) return fmt::format("{:g}", digit * std::pow(10.0, exponent));
+std::string PowerOfTen(int digit, int exponent, bool plain) {
+  if (plain) return fmt::format("{:g}", digit * std::pow(10.0, exponent));
   constexpr std::array<std::string_view, 10> kRaised = {"⁰", "¹", "²", "³", "⁴",
                                                         "⁵", "⁶", "⁷", "⁸", "⁹"};
   std::string label = digit == 1 ? "10" : fmt::format("{}×10", digit);
@@ -82,6 +82,7 @@ std::vector<Tick> Axis::Ticks() const {
 
 std::vector<Tick> Axis::LogTicks() const {
   const double decades = high_ - low_;
+  const bool plain = low_ > -4 && high_ < 4;
   const int labelled_every = static_cast<int>(decades / 8) + 1;
   std::vector<Tick> ticks;
   for (auto exponent = static_cast<int>(std::floor(low_)); exponent <= high_; ++exponent) {
@@ -90,7 +91,7 @@ std::vector<Tick> Axis::LogTicks() const {
       if (place < low_ || place > high_) continue;
       const bool labelled =
           digit == 1 ? exponent % labelled_every == 0 : decades < 2.2 && (digit == 2 || digit == 5);
-      ticks.push_back({std::pow(10.0, place), labelled ? PowerOfTen(digit, exponent) : ""});
+      ticks.push_back({std::pow(10.0, place), labelled ? PowerOfTen(digit, exponent, plain) : ""});
     }
   }
   return ticks;

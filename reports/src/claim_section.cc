@@ -30,15 +30,19 @@ std::string WithError(const Estimate& estimate) {
   return fmt::format("{0:.{2}f} ± {1:.{2}f}", mean, error, static_cast<int>(decimals));
 }
 
-std::string SettingText(const ClaimResult& claim) {
+std::string SettingText(const ClaimResult& claim, const ClaimResult* parent) {
   std::vector<std::string> settings;
-  settings.reserve(claim.setting.size());
   for (const Setting& setting : claim.setting) {
+    if (parent != nullptr && std::ranges::count(parent->setting, setting) > 0) continue;
     settings.push_back(MarkdownCode(fmt::format("{} = {}", setting.name, setting.text)));
   }
   std::string text = fmt::format("The {} experiment with {}.", MarkdownCode(claim.experiment),
                                  fmt::join(settings, ", "));
-  if (claim.checks.empty() || claim.checks[0].judgement.points.empty()) return text;
+  if (parent != nullptr) {
+    text = fmt::format("That of its claim{}{}.", settings.empty() ? "" : ", but with ",
+                       fmt::join(settings, ", "));
+  }
+  if (claim.checks[0].judgement.points.empty()) return text;
   const Judgement& judgement = claim.checks[0].judgement;
   const auto& points = judgement.points;
   return text +
@@ -127,7 +131,8 @@ std::string VerdictCell(const ClaimResult& claim) {
   return fmt::format("{} **{}**", claim.contradicted() ? "❌" : "❓", VerdictName(claim));
 }
 
-std::string ClaimSection(const ClaimResult& claim, const std::vector<std::string>& plots) {
+std::string ClaimSection(const ClaimResult& claim, const ClaimResult* parent,
+                         const std::vector<std::string>& plots) {
   std::string text =
       fmt::format("{} (expected: {})\n\n", VerdictCell(claim), ToString(claim.expected));
   text +=
@@ -135,7 +140,7 @@ std::string ClaimSection(const ClaimResult& claim, const std::vector<std::string
   if (claim.control_of.empty()) text += Paragraph("Source", MarkdownText(claim.source));
   if (claim.checks.empty()) return text + Paragraph("Not run", MarkdownText(claim.not_run_reason));
 
-  text += Paragraph("Setting", SettingText(claim));
+  text += Paragraph("Setting", SettingText(claim, parent));
   text += PredictedAgainstMeasured(claim);
   for (const std::string& plot : plots) {
     text += fmt::format("![{}: {}]({})\n\n", MarkdownText(claim.id), MarkdownText(Measured(claim)),

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "claim_figures.h"
@@ -25,25 +26,27 @@ std::vector<std::string> Anchors(const Results& results) {
   return anchors;
 }
 
+const ClaimResult* Parent(const Results& results, const ClaimResult& control) {
+  const auto parent = std::ranges::find(results.claims, control.control_of, &ClaimResult::id);
+  return parent == results.claims.end() ? nullptr : &*parent;
+}
+
 // A control listed under its claim needs only the part of its id that is its own.
-std::string ShortName(const ClaimResult& claim, const std::string& claim_above) {
+std::string ShortName(const Results& results, const ClaimResult& claim) {
   const std::string prefix = claim.control_of + '/';
-  if (claim.control_of != claim_above || !claim.id.starts_with(prefix)) return claim.id;
+  if (Parent(results, claim) == nullptr || !claim.id.starts_with(prefix)) return claim.id;
   return "↳ " + claim.id.substr(prefix.size());
 }
 
 std::string VerdictTable(const Results& results, const std::vector<std::string>& anchors) {
   std::vector<Row> rows = {{"Claim", "Verdict", "Expected", "Predicted", "Measured"}};
-  std::string claim_above;
   for (std::size_t i = 0; i < results.claims.size(); ++i) {
     const ClaimResult& claim = results.claims[i];
     std::string verdict = VerdictCell(claim);
     verdict.replace(verdict.find(' '), 1, "&nbsp;");
-    rows.push_back(
-        {fmt::format("[{}](#{})", MarkdownText(ShortName(claim, claim_above)), anchors[i]), verdict,
-         std::string(ToString(claim.expected)), MarkdownText(Predicted(claim)),
-         MarkdownText(Measured(claim))});
-    if (claim.control_of.empty()) claim_above = claim.id;
+    rows.push_back({fmt::format("[{}](#{})", MarkdownText(ShortName(results, claim)), anchors[i]),
+                    verdict, std::string(ToString(claim.expected)), MarkdownText(Predicted(claim)),
+                    MarkdownText(Measured(claim))});
   }
   return MarkdownTable(rows);
 }
@@ -96,9 +99,9 @@ std::vector<File> RenderReport(const Results& results) {
       plots.push_back(PlotPath(claim.id, svg));
       files.push_back({plots.back(), svg});
     }
-    index +=
-        fmt::format("{} <a name=\"{}\"></a>{}\n\n{}", claim.control_of.empty() ? "###" : "####",
-                    anchors[i], MarkdownText(claim.id), ClaimSection(claim, plots));
+    index += fmt::format(
+        "{} <a name=\"{}\"></a>{}\n\n{}", claim.control_of.empty() ? "###" : "####", anchors[i],
+        MarkdownText(claim.id), ClaimSection(claim, Parent(results, claim), plots));
   }
   index.pop_back();  // The blank line after the last paragraph.
   files.push_back({std::string(kResultsName), ToJson(results)});

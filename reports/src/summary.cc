@@ -30,7 +30,7 @@ std::string Evidence(const ClaimResult& claim) {
   const CheckResult* check = claim.decisive_check();
   if (check == nullptr) return claim.not_run_reason;
   std::string text = Measured(claim);
-  if (check->predicted_exponent)
+  if (check->predicted_exponent && claim.checks.size() == 1)
     text += fmt::format(", claimed {:.3f}", *check->predicted_exponent);
   std::size_t diverged = 0;
   for (const MeasuredPoint& point : check->judgement.points) diverged += point.diverged;
@@ -47,13 +47,19 @@ std::string_view VerdictName(const ClaimResult& claim) {
 
 std::string Predicted(const ClaimResult& claim) {
   const CheckResult* check = claim.decisive_check();
-  return check == nullptr ? "" : OfQuantity(claim, *check, check->judgement.claim);
+  if (check == nullptr) return "";
+  const std::size_t others = claim.checks.size() - 1;
+  return OfQuantity(claim, *check, check->judgement.claim) +
+         (others > 0 ? fmt::format(", and {} more", others) : "");
 }
 
 std::string Measured(const ClaimResult& claim) {
   const CheckResult* check = claim.decisive_check();
-  return check == nullptr ? claim.not_run_reason
-                          : OfQuantity(claim, *check, check->judgement.finding);
+  if (check == nullptr) return claim.not_run_reason;
+  if (claim.checks.size() > 1 && check->judgement.holds()) {
+    return fmt::format("all {} checks hold", claim.checks.size());
+  }
+  return OfQuantity(claim, *check, check->judgement.finding);
 }
 
 std::string Tally(const Results& results) {

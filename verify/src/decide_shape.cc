@@ -62,7 +62,7 @@ class ShapeTest {
   [[nodiscard]] std::string At(std::size_t i) const { return SizeLabel(curve_, points_[i].size); }
 
   [[nodiscard]] std::string Between(const Pair& pair) const {
-    return fmt::format("{:.1f}% between {} and {}", 100 * std::expm1(pair.rise),
+    return fmt::format("a factor of {:.3g} between {} and {}", std::exp(pair.rise),
                        At(std::min(pair.from, pair.to)), At(std::max(pair.from, pair.to)));
   }
 
@@ -79,15 +79,14 @@ class ShapeTest {
       }
     }
     if (certain.rise > margin_) {
-      return {Verdict::kRefuted,
-              fmt::format("a {}: values differ by at least {}", movement, Between(certain))};
+      return {Verdict::kRefuted, fmt::format("a {} by at least {}", movement, Between(certain))};
     }
     if (possible.rise <= margin_) {
       return {Verdict::kHolds, fmt::format("no {} above {:.1f}%", movement,
                                            100 * std::expm1(std::max(possible.rise, 0.0)))};
     }
     return {Verdict::kInconclusive,
-            fmt::format("noise leaves room for a {} of {}", movement, Between(possible))};
+            fmt::format("noise leaves room for a {} by {}", movement, Between(possible))};
   }
 
   // Whether some point in [first, last) certainly lies above point k.

@@ -25,6 +25,8 @@ struct Build {
 struct Setting {
   std::string name = {};
   std::string text = {};  // A number, a word or a formula.
+
+  bool operator==(const Setting&) const = default;
 };
 
 // Something that changes with the size and that a reader needs beside the measurement.
