@@ -20,3 +20,8 @@ add_subdirectory(verify)
 add_subdirectory(core)
 add_subdirectory(reports)
 add_subdirectory(rates)
+
+if(RATECHECK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(rapidcheck REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+# One program for each folder here. The folder's name is its tests' label.
+function(ratecheck_add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cc)
+  add_executable(${folder}_tests ${sources})
+  ratecheck_configure(${folder}_tests)
+  target_include_directories(${folder}_tests PRIVATE .)
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} fmt::fmt rapidcheck GTest::gmock_main)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES LABELS ${folder})
+endfunction()
+
+ratecheck_add_tests(verify ratecheck::verify)
+ratecheck_add_tests(core ratecheck::core hwy::hwy)
+target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+ratecheck_add_tests(reports ratecheck::reports)
+ratecheck_add_tests(rates ratecheck::rates)
+ratecheck_add_tests(end_to_end nlohmann_json::nlohmann_json)
+add_dependencies(end_to_end_tests ratecheck)
+target_compile_definitions(end_to_end_tests PRIVATE RATECHECK_PROGRAM="$<TARGET_FILE:ratecheck>")
+
+file(GENERATE OUTPUT claim_tests.cmake CONTENT "
+set(program [==[$<TARGET_FILE:ratecheck>]==])
+set(reports [==[${PROJECT_BINARY_DIR}/claim-reports]==])
+include([==[${PROJECT_SOURCE_DIR}/cmake/claim_tests.cmake]==])
+")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/claim_tests.cmake)

@@ -1,0 +1,155 @@
+#include "ratecheck/core/power_law.h"
+
+#include <gmock/gmock.h>
+
+#include <array>
+#include <cmath>
+#include <random>
+#include <vector>
+
+#include "core/each_target.h"
+#include "ratecheck/core/gaussian.h"
+#include "ratecheck/core/models.h"
+#include "ratecheck/core/sgd.h"
+
+namespace ratecheck::core {
+namespace {
+
+// The plain loop, with the law written out again. `normal` gives standard normal draws.
+template <typename Normal>
+double PlainRisk(const PowerLaw& law, std::uint64_t steps, const Learner& learner, Normal normal) {
+  const auto power = [](std::size_t i, double exponent) {
+    return std::pow(static_cast<double>(i + 1), exponent);
+  };
+  std::vector<double> deviations;
+  std::vector<double> targets;
+  for (std::size_t i = 0; i < law.dimension; ++i) {
+    deviations.push_back(power(i, -law.alpha / 2));
+    targets.push_back(power(i, (law.alpha - law.beta) / 2));
+  }
+  const double tail = law.Tail();
+  const auto draw = [&](Example& example) {
+    example.input = deviations;
+    for (double& x : example.input) x *= normal();
+    example.label = LinearModel::Predict(targets, example.input) +
+                    std::sqrt(law.sigma * law.sigma + tail) * normal();
+    if (law.dimension % 2 == 0) normal();  // The kernel draws in pairs.
+  };
+  const bool quadratic = learner.model == Parameterization::kQuadratic;
+  const std::vector<double> start(law.dimension, learner.start);
+  const SgdOptions options{steps, learner.schedule, learner.output};
+  const SgdResult result = quadratic ? RunSgd(QuadraticModel(), draw, start, options)
+                                     : RunSgd(LinearModel(), draw, start, options);
+  double risk = tail;
+  for (std::size_t i = 0; i < law.dimension; ++i) {
+    const double weight = std::pow(result.parameters[i], quadratic ? 2 : 1);
+    risk += std::pow(deviations[i] * (weight - targets[i]), 2);
+  }
+  return risk;
+}
+
+auto KernelDraws(std::uint64_t seed, std::uint64_t replicate) {
+  return [stream = GaussianStream(seed, replicate)]() mutable {
+    std::array<double, GaussianStream::kGenerators> one_of_each = {};
+    stream.Fill(one_of_each);
+    return one_of_each[0];
+  };
+}
+
+std::vector<Learner> EveryKindOfLearner(std::uint64_t steps) {
+  std::vector<Learner> learners;
+  for (const Output output : {Output::kLast, Output::kAverage, Output::kTailAverage}) {
+    for (const Schedule& schedule : {Schedule::Constant(0.01), Schedule::Polynomial(0.05, 0.4),
+                                     Schedule::TailGeometric(0.03, steps)}) {
+      learners.push_back({Parameterization::kQuadratic, 0.5, schedule, output});
+      learners.push_back({Parameterization::kLinear, 0.1, schedule, output});
+    }
+  }
+  return learners;
+}
+
+using PowerLawKernel = test::EachTarget;
+
+TEST_P(PowerLawKernel, FollowsThePlainLoopOnTheSameDraws) {
+  // The sizes leave remainders in every blocked loop.
+  for (const auto& [dimension, steps] :
+       {std::pair<std::size_t, std::uint64_t>{1, 1}, {2, 256}, {7, 600}, {131, 257}}) {
+    const PowerLaw law{2.5, 1.5, dimension, 0.7};
+    const std::vector<Learner> learners = EveryKindOfLearner(steps);
+    const auto singles = SimulatePowerLaw(law, steps, learners, {5, 3, 19, Precision::kSingle});
+    const auto doubles = SimulatePowerLaw(law, steps, learners, {5, 3, 19, Precision::kDouble});
+    for (std::size_t k = 0; k < learners.size(); ++k) {
+      for (const std::size_t r : {0, 7, 18}) {
+        const double plain = PlainRisk(law, steps, learners[k], KernelDraws(5, 3 + r));
+        EXPECT_NEAR(singles[k][r] / plain, 1, 2e-5) << dimension << ' ' << k << ' ' << r;
+        EXPECT_NEAR(doubles[k][r] / plain, 1, 1e-11) << dimension << ' ' << k << ' ' << r;
+      }
+    }
+  }
+}
+
+TEST_P(PowerLawKernel, GivesAReplicateTheSameResultInAnyCompany) {
+  const PowerLaw law{3, 2, 9, 1};
+  const std::vector<Learner> learners = EveryKindOfLearner(300);
+  const auto together = SimulatePowerLaw(law, 300, learners, {.count = 21});
+  for (std::size_t k = 0; k < learners.size(); ++k) {
+    const auto alone = SimulatePowerLaw(law, 300, {&learners[k], 1}, {.first = k, .count = 1});
+    EXPECT_EQ(alone[0][0], together[k][k]);
+  }
+}
+
+TEST_P(PowerLawKernel, KeepsDivergenceInItsOwnLane) {
+  const PowerLaw law{3, 2, 16, 1};
+  const Learner learner{Parameterization::kQuadratic, 0.5, Schedule::TailGeometric(0.3, 1000)};
+  const auto risks =
+      SimulatePowerLaw(law, 1000, {&learner, 1}, {.count = 48, .precision = Precision::kDouble})[0];
+  int diverged = 0;
+  for (std::size_t r = 0; r < risks.size(); ++r) {
+    const bool plain_diverged = !(PlainRisk(law, 1000, learner, KernelDraws(1, r)) < 1e6);
+    EXPECT_EQ(risks[r] == kDiverged, plain_diverged) << r;
+    diverged += static_cast<int>(plain_diverged);
+  }
+  EXPECT_THAT(diverged, testing::AllOf(testing::Gt(0), testing::Lt(48)));
+}
+
+INSTANTIATE_TEST_SUITE_P(Targets, PowerLawKernel, test::Targets(), test::TargetName);
+
+TEST(PowerLaw, PlainLoopWithTheStandardGeneratorMatchesTheExactRisk) {
+  // 0.2984184799 comes from the recursion for the second moments of the linear model.
+  constexpr int kRuns = 1500;
+  std::mt19937_64 bits(1);
+  std::normal_distribution<double> normal;
+  const Learner learner{Parameterization::kLinear, 0, Schedule::TailGeometric(0.05, 1000)};
+  double sum = 0;
+  double squares = 0;
+  for (int run = 0; run < kRuns; ++run) {
+    const double error =
+        PlainRisk({3, 2, 16, 1}, 1000, learner, [&] { return normal(bits); }) - 0.2984184799;
+    sum += error;
+    squares += error * error;
+  }
+  EXPECT_LT(std::abs(sum), 4 * std::sqrt(squares));
+}
+
+TEST(PowerLaw, TailIsTheRestOfTheZetaSeries) {
+  for (const double beta : {1.01, 1.5, 2.0, 4.0}) {
+    double rest = std::riemann_zeta(beta);
+    for (int i = 1; i <= 10; ++i) rest -= std::pow(i, -beta);
+    EXPECT_NEAR((PowerLaw{2, beta, 10}.Tail()) / rest, 1, 1e-9) << beta;
+  }
+  // Far below the rounding of zeta: the midpoint rule is exact to 1e-12 here.
+  EXPECT_NEAR((PowerLaw{2, 5, 1'000'000}.Tail()) / (std::pow(1e6 + 0.5, -4) / 4), 1, 1e-10);
+}
+
+TEST(PowerLaw, EscapeTimeSolvesItsEquation) {
+  // With alpha = beta every target is 1, whatever the frontier.
+  EXPECT_NEAR(EscapeTime({2, 2}, 0.5, 1000), std::log(5.0), 1e-12);
+  const double time = EscapeTime({3, 2}, 0.5, 1000);
+  const double frontier = std::pow(2 * 1000 / time, 1 / 2.5);
+  EXPECT_NEAR(time, std::log(1 + std::sqrt(frontier) / 0.25), 1e-10);
+  EXPECT_TRUE(std::isnan(EscapeTime({3, 2}, 0, 1000)));
+  EXPECT_TRUE(std::isnan(EscapeTime({3, 2}, 0.5, 0)));
+}
+
+}  // namespace
+}  // namespace ratecheck::core

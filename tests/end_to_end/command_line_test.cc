@@ -1,0 +1,157 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "end_to_end/program.h"
+#include "support/small_claim.h"
+
+namespace ratecheck::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class CommandLine : public Program {
+ protected:
+  void SetUp() override { folder.Write("my.toml", kSmallClaim); }
+};
+
+TEST_F(CommandLine, BadInputGetsOneMessageBeforeAnySimulation) {
+  folder.Write("broken.toml", Replaced(kSmallClaim, "exponent", "exponnent"));
+  const auto before = Snapshot(folder.path());
+  for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
+           {"", "name a command"},
+           {"verfy", "did you mean 'verify'?"},
+           {"verify --seeds 1", "did you mean '--seed'?"},
+           {"verify quadratic/rate-alinged", "did you mean 'quadratic/rate-aligned'?"},
+           {"verify 'nothing/*'", "unknown claim"},
+           {"verify --set alpah=2", "did you mean 'alpha'?"},
+           {"verify 'quadratic/*' --set gamma0=1", "unknown key 'gamma0'"},
+           {"verify --set alpha", "key=value"},
+           {"verify --set alpha=1", "alpha is 1, but must be above 1"},
+           {"verify --set alpha=2,5", "write decimals with a point"},
+           {"verify --set T=0", "T is 0"},
+           {"verify quadratic/rate-aligned --set alpha=4", "assumes beta >= alpha"},
+           {"verify quadratic/rate-aligned --set v0=0", "does not exist with these parameters"},
+           {"verify --budget quik", "did you mean 'quick'?"},
+           {"verify --seed=-1", "--seed is '-1'"},
+           {"verify --threads 0", "--threads is '0'"},
+           {"verify broken.toml",
+            "broken.toml:10: unknown key 'exponnent'; did you mean 'exponent'?"},
+           {"verify absent.toml", "absent.toml: cannot read it"},
+           {"verify my.toml my.toml", "already taken"},
+           {"verify --out my.toml/report", "cannot write the report to my.toml/report"},
+           {"verify --out /proc", "choose another folder"},
+           {"measure quadratik", "did you mean 'quadratic'?"},
+           {"measure quadratic alpha=0.5", "must be above 1"},
+           {"measure quadratic T=1000,0", "T is 0"},
+           {"measure linear v0=1", "unknown key 'v0'"},
+           {"measure linear M=1e14", "GiB"},
+           {"measure random-features activation=rleu", "did you mean 'relu'?"},
+           {"measure random-features --method solve", "has no solver"},
+           {"report my.toml", "it is not JSON"}}) {
+    const Outcome outcome = Ratecheck(arguments);
+    EXPECT_EQ(outcome.code, 2) << arguments;
+    EXPECT_EQ(outcome.out, "") << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr(message)) << arguments;
+    // A simulation would have added a line of progress.
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+  }
+  EXPECT_EQ(Snapshot(folder.path()), before);
+}
+
+TEST_F(CommandLine, VerifyPrintsALineAClaimAndWritesAReport) {
+  const Outcome outcome = Ratecheck("verify my.toml");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_THAT(outcome.out, testing::MatchesRegex("ok +mine/average +holds +slope [^\n]*\n"
+                                                 "ok +mine/last +refuted +slope [^\n]*\n"
+                                                 "2 of 2 as expected[^\n]*\n"
+                                                 "Report: ratecheck-report/index.md\n"));
+  EXPECT_THAT(outcome.err, HasSubstr("left\n"));
+  EXPECT_THAT(outcome.err + outcome.out, Not(HasSubstr("\x1b")));
+
+  EXPECT_EQ(Ratecheck("report ratecheck-report/results.json --out again").code, 0);
+  EXPECT_EQ(Snapshot(folder.path() / "again"), Snapshot(folder.path() / "ratecheck-report"));
+}
+
+TEST_F(CommandLine, JsonHasTheDocumentedKeysAndIgnoresThreads) {
+  const Outcome outcome = Ratecheck("verify my.toml --json --seed 5 --threads 1 --no-report");
+  nlohmann::json json = outcome.Json();
+  EXPECT_EQ(json["format_version"], 1);
+  EXPECT_EQ(json["seed"], 5);
+  EXPECT_EQ("ratecheck " + json["build"]["version"].get<std::string>() + '\n',
+            Ratecheck("--version").out);
+  nlohmann::json claim = json["claims"][0];
+  EXPECT_EQ(claim["id"], "mine/average");
+  EXPECT_EQ(claim["verdict"], "holds");
+  EXPECT_EQ(claim["expected"], "holds");
+  EXPECT_EQ(claim["predicted"], -1);
+  EXPECT_LT(claim["interval"][0], claim["slope"]);
+  EXPECT_GT(claim["interval"][1], claim["slope"]);
+  EXPECT_EQ(Ratecheck("verify my.toml --json --seed 5 --threads 3 --no-report").out, outcome.out);
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "ratecheck-report"));
+}
+
+TEST_F(CommandLine, TheCommandInTheReportRepeatsItsClaim) {
+  folder.Write("it's.toml", Replaced(kSmallClaim, "mine/last", "$(touch x) 'a*"));
+  nlohmann::json control =
+      Ratecheck(R"(verify "it's.toml" --json --seed 3 --replicates 16 --set 'eta=1 / 8')")
+          .Json()["claims"][1];
+  EXPECT_EQ(Shell(control["command"].get<std::string>() + " --json").Json()["claims"],
+            nlohmann::json::array({control}));
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "x"));
+}
+
+TEST_F(CommandLine, ExitCodesRankTheVerdicts) {
+  EXPECT_EQ(Ratecheck("verify my.toml --set output=last --replicates 256").code, 1);
+  EXPECT_EQ(Ratecheck("verify my.toml --replicates 3").code, 3);
+  folder.Write("wrong.toml",
+               Replaced(Replaced(kSmallClaim, "= -1", "= -2"), R"(output = "last")", "eta = 9"));
+  const Outcome mixed = Ratecheck("verify wrong.toml --replicates 256");
+  EXPECT_THAT(mixed.out, HasSubstr("1 OPPOSITE to what was expected, 1 inconclusive"));
+  EXPECT_EQ(mixed.code, 1);
+}
+
+TEST_F(CommandLine, AClaimWithoutTheBudgetIsNotRun) {
+  const Outcome outcome = Ratecheck("verify my.toml --budget deep --json");
+  EXPECT_EQ(outcome.Json()["claims"][0]["verdict"], "not-run");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_EQ(Ratecheck("verify my.toml --only mine/average --budget deep").code, 3);
+}
+
+TEST_F(CommandLine, AFullDiskLeavesTheEarlierReportWhole) {
+  ASSERT_EQ(Ratecheck("verify my.toml --replicates 16 --out report").code, 3);
+  const auto before = Snapshot(folder.path() / "report");
+  const Outcome outcome =
+      Shell("ulimit -f 8; TMPDIR=. ratecheck verify my.toml --replicates 16 --seed 2 --out report");
+  EXPECT_EQ(outcome.code, 4);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, HasSubstr("cannot write the report"));
+  EXPECT_EQ(Snapshot(folder.path() / "report"), before);
+}
+
+TEST_F(CommandLine, MeasureMakesAGridAndCountsDivergedRuns) {
+  nlohmann::json points =
+      Ratecheck("measure quadratic T=1e3,2000 eta=0.05,0.3,5 M=T/100 --json").Json()["points"];
+  ASSERT_EQ(points.size(), 6);
+  EXPECT_EQ(points[3]["parameters"]["M"], 20);
+  EXPECT_EQ(points[3]["parameters"]["eta"], 0.05);
+  EXPECT_EQ(points[0]["diverged"], 0);
+  EXPECT_GT(points[1]["diverged"], 0);
+  EXPECT_EQ(points[1]["survivors_only"], true);
+  EXPECT_EQ(points[2]["diverged"], 64);
+  EXPECT_TRUE(points[2]["quantities"]["excess_risk"]["mean"].is_null());
+  EXPECT_THAT(Ratecheck("measure quadratic eta=0.3").out, HasSubstr("means over survivors"));
+}
+
+TEST_F(CommandLine, ListShowsClaimsAndExperiments) {
+  nlohmann::json first = Ratecheck("list --json").Json()["claims"][0];
+  EXPECT_EQ(first["id"], "quadratic/rate-aligned");
+  EXPECT_EQ(first["expected"], "holds");
+  EXPECT_THAT(first["source"], HasSubstr("Corollary 4.1"));
+  EXPECT_THAT(Ratecheck("list").out, HasSubstr("gamma0=0.3"));
+}
+
+}  // namespace
+}  // namespace ratecheck::test

@@ -1,0 +1,171 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "rates/plans.h"
+#include "support/property.h"
+#include "support/small_claim.h"
+
+namespace ratecheck::rates {
+namespace {
+
+using test::kSmallClaim;
+using test::PlansOf;
+using test::Replaced;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+double Formula(const std::string& text) {
+  return Evaluate({text, "here"}, [](const std::string& name) { return name == "x" ? 3 : 2; });
+}
+
+TEST(Formula, FollowsTheRulesOfArithmetic) {
+  EXPECT_EQ(Formula("-x^2"), -9);
+  EXPECT_EQ(Formula("y^x^y"), 512);
+  EXPECT_EQ(Formula("y^-1 * 4"), 2);
+  EXPECT_EQ(Formula("1/2 + 010 + 1e1"), 20.5);
+  EXPECT_EQ(Formula("max(1, x, y) + ceil(0.1) + log2(8)"), 7);
+  EXPECT_EQ(Formula("x > y ? 1 : 5"), 1);
+}
+
+TEST(Formula, RefusesWhatItCouldMisread) {
+  for (const char* text :
+       {"0,5", "x = 1", "2x", "x**2", "log(x)", "1/0", "sqrt(-1)", "", "(1", "\"a\""}) {
+    EXPECT_THAT([&] { Formula(text); }, ThrowsMessage<InputError>(HasSubstr("here: "))) << text;
+  }
+}
+
+TEST(Input, CountsMeanWhatTheySay) {
+  EXPECT_EQ(ParseCount("n", "010", 0, 100), 10);
+  EXPECT_EQ(ParseCount("n", "1e2", 0, 100), 100);
+  EXPECT_EQ(ParseCount("n", "18446744073709551615", 0, UINT64_MAX), UINT64_MAX);
+  for (const char* text : {"-1", "1.5", "", "nan", "1e30", "0x10", "7 runs"}) {
+    EXPECT_THROW(ParseCount("n", text, 0, UINT64_MAX), InputError) << text;
+  }
+}
+
+TEST(Input, ListsSplitOnlyOutsideBrackets) {
+  EXPECT_THAT(ParseAssignments({"M=min(T, 8), 16"})[0].values,
+              testing::ElementsAre("min(T, 8)", "16"));
+}
+
+TEST(ClaimFile, EachFaultNamesItsLineAndItsFix) {
+  struct Fault {
+    const char* from;
+    const char* to;
+    const char* message;
+  };
+  for (const Fault& fault : std::vector<Fault>{
+           {"format = 1", "", "my.toml: begin the file with the line format = 1"},
+           {"format = 1", "format = 2", "my.toml:1: this ratecheck reads format 1"},
+           {"[[claim]]", "[[claim]", "my.toml:2: not valid TOML"},
+           {"[[claim]]", "[claim]", "my.toml:2: claim must be a list of tables"},
+           {"statement", "statment",
+            "my.toml:4: unknown key 'statment'; did you mean 'statement'?"},
+           {R"(sweep = "T")", "", "my.toml:2: this table lacks the key 'sweep'"},
+           {R"("linear")", R"("liner")",
+            "my.toml:5: unknown experiment 'liner'; did you mean 'linear'?"},
+           {R"("linear")", "7", "my.toml:5: experiment must be text"},
+           {R"(sweep = "T")", R"(sweep = "t")", "sweeping t changes no parameter"},
+           {"alpha = 1.5", "alpah = 1.5",
+            "my.toml:7: unknown parameter 'alpah'; did you mean 'alpha'?"},
+           {"alpha = 1.5", "alpha = 1", "my.toml:7: alpha is 1, but must be above 1"},
+           {"alpha = 1.5", "alpha = nan", "my.toml:7: alpha must be a finite number"},
+           {"alpha = 1.5", "alpha = true", "my.toml:7: alpha must be a finite number"},
+           {"alpha = 1.5", R"(alpha = "1,5")", "write decimals with a point"},
+           {"alpha = 1.5", "T = 5", "my.toml:7: T is swept"},
+           {"M = 2", R"(M = "T / 7")", "use ceil, floor or round"},
+           {"M = 2", R"(M = "M + 1")", "my.toml:7: M depends on itself"},
+           {"M = 2", R"(M = "S")", "depends on itself"},
+           {"M = 2", R"(M = "bta")", "unknown name 'bta'; did you mean 'beta'?"},
+           {"M = 2", R"(M = "output")", "output is a word"},
+           {R"("constant")", R"("constnt")", "did you mean 'constant'?"},
+           {"predict.excess_risk", "predict.risk", "my.toml:8: unknown quantity 'risk'"},
+           {R"(rate = "Theta")", "", "my.toml:8: a prediction needs one of the keys"},
+           {"exponent = -1", "", "my.toml:8: this prediction lacks the key 'exponent'"},
+           {"exponent = -1", R"(exponent = "-T")",
+            "my.toml:10: exponent must be the same at every size"},
+           {"exponent = -1", "exponent = -1\nprobability = 0.9",
+            "my.toml:11: probability does not go with rate"},
+           {"exponent = -1", "exponent = -1\ntolerance = 0.3",
+            "my.toml:11: the tolerance 0.3 is above the default"},
+           {"exponent = -1", "exponent = -1\ntolerance = -1",
+            "tolerance is -1, but must be positive"},
+           {"budget.quick", "budget.quik", "my.toml:11: unknown budget 'quik'"},
+           {"[400,", "[0,", "my.toml:12: T is 0, but must be a whole number"},
+           {"[400,", "[800,", "my.toml:12: T = 800 comes twice"},
+           {"400, 800, 1600, 3200, 6400,", "", "at least 3 values of T"},
+           {"replicates = 4096", "replicates = 2", "my.toml:13: replicates is '2'"},
+           {"mine/last", "mine/average", "my.toml:14: the id 'mine/average' is already taken"},
+           {R"(parameters.output = "last")", "",
+            "my.toml:14: the control is the same as its claim"}}) {
+    EXPECT_THAT([&] { PlansOf(Replaced(kSmallClaim, fault.from, fault.to)); },
+                ThrowsMessage<InputError>(HasSubstr(fault.message)));
+  }
+  EXPECT_THAT([] { PlansOf(kSmallClaim.substr(0, kSmallClaim.find("[[claim.control]]"))); },
+              ThrowsMessage<InputError>(HasSubstr("has no control")));
+}
+
+TEST(ClaimFile, ReadsAFileSavedOnWindows) {
+  std::string windows = "\xef\xbb\xbf";
+  for (const char c : kSmallClaim) windows += c == '\n' ? "\r\n" : std::string(1, c);
+  EXPECT_EQ(PlansOf(windows)[0].setups, PlansOf(kSmallClaim)[0].setups);
+  EXPECT_THAT([] { PlansOf(std::string("\xff\xfex\0", 4)); },
+              ThrowsMessage<InputError>(HasSubstr("UTF-8")));
+}
+
+TEST(ClaimFile, AnyDamageGivesPlansOrAnInputError) {
+  test::ExpectProperty([](const std::string& noise) {
+    std::string damaged = kSmallClaim;
+    damaged.replace(
+        static_cast<std::size_t>(test::AnyBetween(0, 1) * static_cast<double>(damaged.size())),
+        *rc::gen::inRange(0, 20), noise.substr(0, 2));
+    try {
+      RC_ASSERT(!PlansOf(damaged).empty());
+    } catch (const InputError& error) {
+      RC_ASSERT(std::string(error.what()).starts_with("my.toml"));
+    }
+  });
+}
+
+std::vector<Plan> BuiltIn(const std::vector<std::string>& ids,
+                          const std::vector<std::string>& assignments = {},
+                          const std::string& budget = "quick") {
+  return MakePlans(SelectClaims(ids), {budget, ParseAssignments(assignments)});
+}
+
+TEST(BuiltInClaims, PlanAtEveryBudget) {
+  for (const std::string& budget : kBudgets) {
+    for (const Plan& plan : BuiltIn({}, {}, budget))
+      EXPECT_GE(plan.setups.size(), 6) << plan.result.id;
+  }
+}
+
+TEST(BuiltInClaims, FormulasFollowSet) {
+  const std::vector<Plan> plans = BuiltIn({"quadratic/rate-misaligned"}, {"alpha=2.5", "beta=1.5"});
+  ASSERT_EQ(plans.size(), 2);
+  EXPECT_EQ(std::get<Rate>(plans[0].checks[0].claim).exponent, -0.25);
+  EXPECT_EQ(std::get<Rate>(plans[1].checks[0].claim).exponent, -0.2);
+  EXPECT_NEAR(*std::get<Rate>(plans[1].checks[0].claim).tolerance, 0.05 / 3, 1e-15);
+  EXPECT_EQ(plans[0].setups.at(1e6).Number("M"), 2000);
+  EXPECT_EQ(plans[0].result.command,
+            "ratecheck verify quadratic/rate-misaligned --budget quick --seed 1 --set alpha=2.5 "
+            "--set beta=1.5");
+}
+
+TEST(BuiltInClaims, AControlStaysWrongUnderSet) {
+  const std::vector<Plan> plans = BuiltIn({"random-features/bias-rate"}, {"gamma0=0.2"});
+  EXPECT_EQ(plans[0].setups.at(32).Number("gamma0"), 0.2);
+  EXPECT_EQ(plans[1].setups.at(32).Number("gamma0"), 0);
+}
+
+TEST(BuiltInClaims, SelectionByGlobAndById) {
+  EXPECT_EQ(SelectClaims({"quadratic/*", "quadratic/rate-aligned"}).size(), 4);
+  EXPECT_EQ(SelectClaims({"quadratic/rate-aligned/control-one-over-T"}).size(), 1);
+  EXPECT_EQ(SelectClaims({}, {"*spectrum"}).size(), 2);
+  EXPECT_THAT([] { SelectClaims({"spectrum"}); },
+              ThrowsMessage<InputError>(HasSubstr("did you mean 'random-features/spectrum'?")));
+}
+
+}  // namespace
+}  // namespace ratecheck::rates
