@@ -22,7 +22,7 @@ ratecheck_add_library(rates
   src/claims/prediction.cc
   src/claims/scope.cc
   src/claims/toml_table.cc
-  src/cli/columns.cc
+  src/cli/calibrate_command.cc
   src/cli/list_command.cc
   src/cli/measure_command.cc
   src/cli/report_folder.cc
@@ -48,5 +48,6 @@ target_link_libraries(ratecheck_rates
   PRIVATE muparser::muparser nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus)
 
 add_executable(ratecheck src/cli/main.cc)
+add_executable(ratecheck::ratecheck ALIAS ratecheck)
 ratecheck_configure(ratecheck)
 target_link_libraries(ratecheck PRIVATE ratecheck::rates CLI11::CLI11)

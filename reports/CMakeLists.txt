@@ -2,6 +2,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 ratecheck_add_library(reports
   src/axis.cc
+  src/calibration_tables.cc
   src/claim_figures.cc
   src/claim_section.cc
   src/figure.cc

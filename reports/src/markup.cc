@@ -59,7 +59,7 @@ std::string MarkdownTable(const std::vector<Row>& rows, bool right_aligned) {
     }
     table += "|\n";
     if (&row != &rows.front()) continue;
-    for (std::size_t i = 0; i < row.size(); ++i) table += right_aligned ? "|--:" : "|---";
+    for (std::size_t i = 0; i < row.size(); ++i) table += right_aligned && i > 0 ? "|--:" : "|---";
     table += "|\n";
   }
   return table;

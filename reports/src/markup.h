@@ -14,7 +14,7 @@ std::string MarkdownCode(std::string_view text);
 std::string MarkdownCodeBlock(std::string_view language, std::string_view text);
 
 using Row = std::vector<std::string>;
-// The first row is the heading, and cells are markdown already.
+// The first row is the heading, and cells are markdown already. The first column stays left.
 std::string MarkdownTable(const std::vector<Row>& rows, bool right_aligned = false);
 
 std::string XmlText(std::string_view text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "calibration_tables.h"
 #include "claim_figures.h"
 #include "claim_section.h"
 #include "layout.h"
@@ -103,6 +104,7 @@ std::vector<File> RenderReport(const Results& results) {
         "{} <a name=\"{}\"></a>{}\n\n{}", claim.control_of.empty() ? "###" : "####", anchors[i],
         MarkdownText(claim.id), ClaimSection(claim, Parent(results, claim), plots));
   }
+  if (results.calibration) index += CalibrationSection(*results.calibration);
   index.pop_back();  // The blank line after the last paragraph.
   files.push_back({std::string(kResultsName), ToJson(results)});
   files.push_back({std::string(kIndexName), index});

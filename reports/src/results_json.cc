@@ -1,4 +1,3 @@
-// Each struct lists its fields once, in a Fields function that both writing and reading walk.
 #include "ratecheck/reports/results_json.h"
 
 #include <fmt/core.h>
@@ -12,135 +11,12 @@
 #include <vector>
 
 #include "ratecheck/reports/summary.h"
+#include "results_fields.h"
 
 namespace ratecheck::reports {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-// T, with or without const.
-template <typename U, typename T>
-concept Is = std::same_as<std::remove_const_t<U>, T>;
-
-void Fields(auto& field, Is<Estimate> auto& estimate) {
-  field("mean", estimate.mean);
-  field("stderr", estimate.standard_error);
-}
-
-void Fields(auto& field, Is<MeasuredPoint> auto& point) {
-  field("size", point.size);
-  Fields(field, point.estimate);
-  field("replicates", point.replicates);
-  field("diverged", point.diverged);
-}
-
-void Fields(auto& field, Is<FitPoint> auto& point) {
-  field("size", point.size);
-  field("axis", point.axis);
-  Fields(field, point.adjusted);
-  field("local_slope", point.local_slope);
-}
-
-void Fields(auto& field, Is<SlopeFit> auto& fit) {
-  field("slope", fit.slope);
-  field("interval", fit.interval);
-  field("guard", fit.guard);
-  field("window", fit.window);
-  field("points", fit.points);
-}
-
-void Fields(auto& field, Is<RateEvidence> auto& rate) {
-  field("axis_name", rate.axis_name);
-  field("predicted", rate.predicted);
-  field("allowed", rate.allowed);
-  Fields(field, rate.fit);
-}
-
-void Fields(auto& field, Is<ComparisonEvidence> auto& comparison) {
-  field("difference", comparison.difference);
-  field("allowed", comparison.allowed);
-  field("first", comparison.first);
-  field("other", comparison.other);
-}
-
-void Fields(auto& field, Is<ValueEvidence> auto& value) {
-  field("size", value.size);
-  field("target", value.target);
-  field("measured", value.measured);
-  field("interval", value.interval);
-  field("allowed", value.allowed);
-}
-
-void Fields(auto& field, Is<Advice> auto& advice) {
-  field("text", advice.text);
-  field("replicate_factor", advice.replicate_factor);
-  field("range_factor", advice.range_factor);
-  field("runs_cannot_help", advice.runs_cannot_help);
-}
-
-void Fields(auto& field, Is<CheckResult> auto& check) {
-  field("quantity", check.quantity);
-  field("verdict", check.judgement.verdict);
-  field("claim", check.judgement.claim);
-  field("finding", check.judgement.finding);
-  field("advice", check.judgement.advice);
-  field("notes", check.judgement.notes);
-  field("tolerance_reason", check.tolerance_reason);
-  field("predicted_exponent", check.predicted_exponent);
-  field("slope_without_clock", check.slope_without_clock);
-  field("range", check.range);
-  field("of_probability", check.of_probability);
-  field("size_name", check.judgement.size_name);
-  field("points", check.judgement.points);
-  field("rate", check.judgement.rate);
-  field("comparison", check.judgement.comparison);
-  field("values", check.judgement.values);
-}
-
-void Fields(auto& field, Is<Setting> auto& setting) {
-  field("name", setting.name);
-  field("text", setting.text);
-}
-
-void Fields(auto& field, Is<Column> auto& column) {
-  field("name", column.name);
-  field("values", column.values);
-}
-
-void Fields(auto& field, Is<ClaimResult> auto& claim) {
-  field("id", claim.id);
-  field("verdict", claim.verdict);
-  field("expected", claim.expected);
-  field.Headline(claim);
-  field("reason", claim.not_run_reason);
-  field("control_of", claim.control_of);
-  field("paper", claim.paper);
-  field("source", claim.source);
-  field("statement", claim.statement);
-  field("remark", claim.remark);
-  field("experiment", claim.experiment);
-  field("setting", claim.setting);
-  field("columns", claim.columns);
-  field("looks_used", claim.looks_used);
-  field("looks_planned", claim.looks_planned);
-  field("command", claim.command);
-  field("checks", claim.checks);
-}
-
-void Fields(auto& field, Is<Build> auto& build) {
-  field("version", build.version);
-  field("commit", build.commit);
-  field("compiler", build.compiler);
-  field("vector_target", build.vector_target);
-  field("blas_kernel", build.blas_kernel);
-}
-
-void Fields(auto& field, Is<Results> auto& results) {
-  field("seed", results.seed);
-  field("budget", results.budget);
-  field("build", results.build);
-  field("claims", results.claims);
-}
 
 class Writer {
  public:
@@ -192,6 +68,12 @@ class Writer {
   Json object_ = Json::object();
 };
 
+// So a later release can add an optional key and still read what was stored before it.
+template <typename T>
+constexpr bool kMayBeAbsent = false;
+template <typename T>
+constexpr bool kMayBeAbsent<std::optional<T>> = !std::same_as<T, Verdict>;
+
 class Reader {
  public:
   Reader(const Json& json, std::string path) : json_(json), path_(std::move(path)) {}
@@ -201,8 +83,11 @@ class Reader {
     Require(json_.is_object(), "an object");
     const std::string path = path_.empty() ? key : fmt::format("{}.{}", path_, key);
     const auto member = json_.find(key);
-    if (member == json_.end()) throw MalformedResults(fmt::format("{} is missing", path));
-    Reader(*member, path).Read(value);
+    if (member != json_.end()) {
+      Reader(*member, path).Read(value);
+    } else if (!kMayBeAbsent<T>) {
+      throw MalformedResults(fmt::format("{} is missing", path));
+    }
   }
 
   static void Headline(const ClaimResult& /*derived from the checks*/) {}

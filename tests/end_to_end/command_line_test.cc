@@ -76,20 +76,22 @@ TEST_F(CommandLine, VerifyPrintsALineAClaimAndWritesAReport) {
 }
 
 TEST_F(CommandLine, JsonHasTheDocumentedKeysAndIgnoresThreads) {
-  const Outcome outcome = Ratecheck("verify my.toml --json --seed 5 --threads 1 --no-report");
+  const Outcome outcome =
+      Ratecheck("verify my.toml --json --seed 5 --replicates 64 --threads 1 --no-report");
   nlohmann::json json = outcome.Json();
   EXPECT_EQ(json["format_version"], 1);
   EXPECT_EQ(json["seed"], 5);
   EXPECT_EQ("ratecheck " + json["build"]["version"].get<std::string>() + '\n',
             Ratecheck("--version").out);
-  nlohmann::json claim = json["claims"][0];
-  EXPECT_EQ(claim["id"], "mine/average");
-  EXPECT_EQ(claim["verdict"], "holds");
-  EXPECT_EQ(claim["expected"], "holds");
+  nlohmann::json claim = json["claims"][1];
+  EXPECT_EQ(claim["id"], "mine/last");
+  EXPECT_EQ(claim["verdict"], "refuted");
+  EXPECT_EQ(claim["expected"], "refuted");
   EXPECT_EQ(claim["predicted"], -1);
   EXPECT_LT(claim["interval"][0], claim["slope"]);
   EXPECT_GT(claim["interval"][1], claim["slope"]);
-  EXPECT_EQ(Ratecheck("verify my.toml --json --seed 5 --threads 3 --no-report").out, outcome.out);
+  EXPECT_EQ(Ratecheck("verify my.toml --json --seed 5 --replicates 64 --threads 3 --no-report").out,
+            outcome.out);
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "ratecheck-report"));
 }
 
@@ -143,6 +145,21 @@ TEST_F(CommandLine, MeasureMakesAGridAndCountsDivergedRuns) {
   EXPECT_EQ(points[2]["diverged"], 64);
   EXPECT_TRUE(points[2]["quantities"]["excess_risk"]["mean"].is_null());
   EXPECT_THAT(Ratecheck("measure quadratic eta=0.3").out, HasSubstr("means over survivors"));
+}
+
+TEST_F(CommandLine, CalibrationJoinsTheReportAndStaysInIt) {
+  const auto expect_both = [&] {
+    const std::string index = Contents(folder.path() / "ratecheck-report/index.md");
+    EXPECT_THAT(index, HasSubstr("mine/average"));
+    EXPECT_THAT(index, HasSubstr("| late crossover |"));
+  };
+  ASSERT_EQ(Ratecheck("verify my.toml --replicates 16").code, 3);
+  const Outcome outcome = Ratecheck("calibrate --curves 20 --threads 1 --json");
+  EXPECT_EQ(outcome.Json()["calibration"]["families"].size(), 18);
+  EXPECT_EQ(Ratecheck("calibrate --curves 20 --threads 3 --json").out, outcome.out);
+  expect_both();
+  ASSERT_EQ(Ratecheck("verify my.toml --replicates 16 --seed 2").code, 3);
+  expect_both();
 }
 
 TEST_F(CommandLine, ListShowsClaimsAndExperiments) {

@@ -91,6 +91,8 @@ TEST(ClaimFile, EachFaultNamesItsLineAndItsFix) {
             "my.toml:11: the tolerance 0.3 is above the default"},
            {"exponent = -1", "exponent = -1\ntolerance = -1",
             "tolerance is -1, but must be positive"},
+           {"rate = \"Theta\"\nexponent = -1", R"(compare = "faster")",
+            "my.toml:8: a comparison needs a second curve"},
            {"budget.quick", "budget.quik", "my.toml:11: unknown budget 'quik'"},
            {"[400,", "[0,", "my.toml:12: T is 0, but must be a whole number"},
            {"[400,", "[800,", "my.toml:12: T = 800 comes twice"},
@@ -144,9 +146,9 @@ TEST(BuiltInClaims, PlanAtEveryBudget) {
 TEST(BuiltInClaims, FormulasFollowSet) {
   const std::vector<Plan> plans = BuiltIn({"quadratic/rate-misaligned"}, {"alpha=2.5", "beta=1.5"});
   ASSERT_EQ(plans.size(), 2);
-  EXPECT_EQ(std::get<Rate>(plans[0].checks[0].claim).exponent, -0.25);
-  EXPECT_EQ(std::get<Rate>(plans[1].checks[0].claim).exponent, -0.2);
-  EXPECT_NEAR(*std::get<Rate>(plans[1].checks[0].claim).tolerance, 0.05 / 3, 1e-15);
+  EXPECT_EQ(plans[0].checks[0].As<Rate>()->exponent, -0.25);
+  EXPECT_EQ(plans[1].checks[0].As<Rate>()->exponent, -0.2);
+  EXPECT_NEAR(*plans[1].checks[0].As<Rate>()->tolerance, 0.05 / 3, 1e-15);
   EXPECT_EQ(plans[0].setups.at(1e6).Number("M"), 2000);
   EXPECT_EQ(plans[0].result.command,
             "ratecheck verify quadratic/rate-misaligned --budget quick --seed 1 --set alpha=2.5 "

@@ -75,7 +75,8 @@ TEST(CheckClaims, AddsReplicatesOnlyToWhatIsOpen) {
   Lab lab({.threads = 2});
   const auto results = CheckClaims(PlansOf(Replaced(kSmallClaim, "4096", "256")), lab);
   EXPECT_GT(results[0].looks_used, 1);
-  EXPECT_EQ(results[0].checks[0].judgement.points[0].replicates, 256 * std::pow(4, results[0].looks_used - 1));
+  EXPECT_EQ(results[0].checks[0].judgement.points[0].replicates,
+            256 * std::pow(4, results[0].looks_used - 1));
   EXPECT_EQ(results[1].looks_used, 1);
   EXPECT_EQ(results[1].checks[0].judgement.points[0].replicates, 256);
 }

@@ -58,6 +58,8 @@ TEST(BadData, ZerosAndNegatives) {
   ExpectInconclusive(Curve::FromRuns(NoisyRuns(
                          Grid(5), [](double) { return 0; }, 1)),
                      "exactly zero");
+  EXPECT_THAT(Judge(Curve::Exact({1, 2, 4, 8}, {1e-9, 1e-12, 1e-15, 0}), kEasyRate).advice.text,
+              HasSubstr("round-off"));
   ExpectInconclusive(Curve::Exact({0, 2, 4}, {3, 2, 1}), "size = 0");
   ExpectInconclusive(Curve::Exact({1, 2, 4}, {3, -2, 1}), "no logarithm", {kEasyRate, kEasyShape});
 }

@@ -28,7 +28,7 @@ Advice Advise(const Curve& curve, double replicate_factor, double range_factor) 
                 .range_factor = std::ceil(range_factor)};
   const std::string more = MoreReplicates(curve, advice.replicate_factor);
   const std::string further =
-      fmt::format("the range of {} by a factor of {:.0f}", curve.size_name(), advice.range_factor);
+      fmt::format("the sizes towards the limit by a factor of {:.0f}", advice.range_factor);
   if (advice.range_factor <= 1) {
     advice.text = fmt::format("Use {}.", more);
   } else if (advice.replicate_factor <= 1) {

@@ -70,7 +70,6 @@ void Decide(const Curve& curve, const Rate& claim, const JudgeOptions& options,
   CheckTolerance(claim.tolerance);
   CheckDeclarations(claim.declared);
   const double tolerance = claim.tolerance.value_or(DefaultTolerance(claim.exponent));
-  if (!claim.variable.empty()) judgement.size_name = claim.variable;
   judgement.claim = Describe(claim, judgement.size_name, tolerance);
 
   const SlopeAnalysis analysis = AnalyzeSlope(curve, claim.declared, options);

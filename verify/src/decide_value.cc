@@ -38,7 +38,7 @@ std::string Describe(const Value& claim, const Curve& curve) {
     return claim.target(point.size) == claim.target(points.front().size);
   });
   text += constant ? fmt::format(" {:.6g}", claim.target(points.front().size))
-                   : fmt::format(" the prediction at each {}", curve.size_name());
+                   : fmt::format(" its target at each {}", curve.size_name());
   const double relative = RelativeTolerance(claim);
   if (relative > 0) text += fmt::format(", within {:g}%", 100 * relative);
   if (claim.absolute_tolerance > 0) {
@@ -60,7 +60,7 @@ std::vector<ValueEvidence> Weigh(const Curve& curve, const Value& claim, int loo
     const Interval allowed = AllowedValues(claim, target);
     if (claim.probability) {
       // A diverged run is a trial that missed.
-      const auto trials = static_cast<double>(point.runs.size() + point.diverged);
+      const auto trials = static_cast<double>(point.replicates());
       const auto hits = static_cast<double>(std::ranges::count_if(
           point.runs, [&](const Replicate& run) { return allowed.Contains(run.value); }));
       evidence.push_back({point.size,

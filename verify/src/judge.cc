@@ -16,26 +16,29 @@ namespace {
 constexpr double kDefaultTolerance = 0.05;
 
 void CheckOptions(const JudgeOptions& options) {
-  internal::CheckArgument(options.looks >= 1 && options.looks <= kMaxLooks, "looks", options.looks,
-                          "1, 2 or 3");
+  internal::CheckLooks(options.looks);
   internal::CheckArgument(options.allowed_divergence >= 0 && options.allowed_divergence < 1,
                           "allowed_divergence", options.allowed_divergence, "in [0, 1)");
 }
 
-Judgement Begin(const Curve& curve) {
-  Judgement judgement{.size_name = curve.size_name()};
+void NoteDivergence(const Curve& curve, std::string_view runs_of, Judgement& judgement) {
   std::size_t runs = 0;
   std::size_t diverged = 0;
   for (const Point& point : curve.points()) {
-    const std::size_t replicates = point.runs.size() + point.diverged;
-    judgement.points.push_back({point.size, point.estimate, replicates, point.diverged});
-    runs += replicates;
+    runs += point.replicates();
     diverged += point.diverged;
   }
-  if (diverged > 0) {
-    judgement.notes.push_back(fmt::format(
-        "{} of {} runs diverged; each mean is over the survivors only.", diverged, runs));
+  if (diverged == 0) return;
+  judgement.notes.push_back(fmt::format(
+      "{} of {} {} diverged; each mean is over the survivors only.", diverged, runs, runs_of));
+}
+
+Judgement Begin(const Curve& curve) {
+  Judgement judgement{.size_name = curve.size_name()};
+  for (const Point& point : curve.points()) {
+    judgement.points.push_back({point.size, point.estimate, point.replicates(), point.diverged});
   }
+  NoteDivergence(curve, "runs", judgement);
   return judgement;
 }
 
@@ -56,6 +59,10 @@ Judgement JudgeBy(const Curve& curve, const JudgeOptions& options, Decision deci
 }  // namespace
 
 Judgement Judge(const Curve& curve, const Claim& claim, const JudgeOptions& options) {
+  const Rate* rate = std::get_if<Rate>(&claim);
+  if (rate != nullptr && !rate->variable.empty() && rate->variable != curve.size_name()) {
+    return Judge(Curve(curve).Named(rate->variable), claim, options);
+  }
   return JudgeBy(curve, options, [&](Judgement& judgement) {
     std::visit([&](const auto& kind) { internal::Decide(curve, kind, options, judgement); }, claim);
   });
@@ -64,6 +71,7 @@ Judgement Judge(const Curve& curve, const Claim& claim, const JudgeOptions& opti
 Judgement Judge(const Curve& curve, const Curve& other, const Comparison& claim,
                 const JudgeOptions& options) {
   return JudgeBy(curve, options, [&](Judgement& judgement) {
+    NoteDivergence(other, "runs of the other curve", judgement);
     internal::Decide(curve, other, claim, options, judgement);
   });
 }

@@ -21,7 +21,7 @@ Estimate EstimateQuantile(const Curve& curve, const Point& point, double quantil
   std::vector<double> sorted(point.runs.size());
   std::ranges::transform(point.runs, sorted.begin(), &Replicate::value);
   std::ranges::sort(sorted);
-  const std::size_t total = sorted.size() + point.diverged;
+  const std::size_t total = point.replicates();
   const auto count = static_cast<double>(total);
 
   const std::size_t from_bottom = BinomialLowerRank(total, quantile, kTail);

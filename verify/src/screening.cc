@@ -6,12 +6,16 @@
 #include <cmath>
 #include <utility>
 
+#include "ratecheck/verify/judge.h"
+
 namespace ratecheck::internal {
 namespace {
 
-// With two runs the jackknife has one degree of freedom, and with one (the checkpoints of a single
-// run) the noise is unknown.
-constexpr std::size_t kMinReplicates = 3;
+bool ReachesRoundOff(const Curve& curve) {
+  return std::ranges::any_of(curve.points(), [](const Point& point) {
+    return point.estimate.mean != 0 && std::abs(point.estimate.mean) <= kRoundOffPossible;
+  });
+}
 
 void ScreenRuns(const Curve& curve, const Point& point) {
   const std::string at = SizeLabel(curve, point.size);
@@ -25,12 +29,12 @@ void ScreenRuns(const Curve& curve, const Point& point) {
     RejectData(fmt::format("seed {} appears twice at {}", twin->seed, at),
                "Give each run at one size a seed of its own.");
   }
-  if (point.runs.size() < kMinReplicates) {
+  if (point.runs.size() < kFewestReplicates) {
     RejectData(
         fmt::format("{} has too few finished runs to show its noise: {}", at, point.runs.size()),
         fmt::format("Use at least {} seeds at every size, better 16, or give a "
                     "deterministic result as an exact table.",
-                    kMinReplicates));
+                    kFewestReplicates));
   }
 }
 
@@ -68,14 +72,17 @@ void ScreenCurve(const Curve& curve) {
       RejectData(fmt::format("the value at {} is exactly zero, which a stub, an underflow or a "
                              "problem that the method solves exactly would give too",
                              at),
-                 "Choose a problem and sizes that leave something to measure.");
+                 ReachesRoundOff(curve)
+                     ? "Other values are at round-off, which can cancel by luck: stop at sizes "
+                       "where the error is still above 1e-14."
+                     : "Choose a problem and sizes that leave something to measure.");
     }
   }
 }
 
 void ScreenDivergence(const Curve& curve, double allowed_share) {
   for (const Point& point : curve.points()) {
-    const std::size_t total = point.diverged + point.runs.size();
+    const std::size_t total = point.replicates();
     if (static_cast<double>(point.diverged) <= allowed_share * static_cast<double>(total)) continue;
     RejectData(
         fmt::format("{} of {} runs diverged at {}, and the claim allows {:g}%", point.diverged,
@@ -89,6 +96,10 @@ void CheckArgument(bool valid, std::string_view name, double value, std::string_
   throw std::invalid_argument(fmt::format("{} is {}, but must be {}", name, value, requirement));
 }
 
+void CheckLooks(int looks) {
+  CheckArgument(looks >= 1 && looks <= kMaxLooks, "looks", looks, "1, 2 or 3");
+}
+
 std::string SizeLabel(const Curve& curve, double size) {
   return fmt::format("{} = {:.10g}", curve.size_name(), size);
 }
@@ -96,7 +107,7 @@ std::string SizeLabel(const Curve& curve, double size) {
 std::size_t MostReplicates(const Curve& curve) {
   std::size_t most = 0;
   for (const Point& point : curve.points()) {
-    most = std::max(most, point.runs.size() + point.diverged);
+    most = std::max(most, point.replicates());
   }
   return most;
 }

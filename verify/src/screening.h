@@ -11,6 +11,10 @@
 
 namespace ratecheck::internal {
 
+// The errors of problems of order one meet double-precision round-off between these two levels.
+inline constexpr double kRoundOffPossible = 1e-10;
+inline constexpr double kRoundOffLikely = 1e-14;
+
 // The data support no verdict. Judge turns this into an inconclusive one.
 class Undecidable : public std::runtime_error {
  public:
@@ -33,6 +37,8 @@ void ScreenDivergence(const Curve& curve, double allowed_share);
 
 // Throws std::invalid_argument, as "tolerance is -1, but must be positive", unless `valid`.
 void CheckArgument(bool valid, std::string_view name, double value, std::string_view requirement);
+
+void CheckLooks(int looks);
 
 // As "T = 1000".
 std::string SizeLabel(const Curve& curve, double size);

@@ -15,11 +15,9 @@
 namespace ratecheck::internal {
 namespace {
 
-// Errors of order-one problems meet double-precision round-off between these two levels. Below
-// the first a slope must collapse to a third to count as a floor; below the second a tenth off is
-// enough. Points within 50 times the floor are off by 2% or more, and go with it.
-constexpr double kRoundOffPossible = 1e-10;
-constexpr double kRoundOffLikely = 1e-14;
+// Where round-off is possible, a slope must collapse to a third to count as a floor; where it is
+// likely, a tenth off is enough. Points within 50 times the floor are off by 2% or more, and go
+// with it.
 constexpr double kCollapsedSlope = 1.0 / 3;
 constexpr double kFlaggingSlope = 0.9;
 constexpr double kRoundOffClearance = 50;

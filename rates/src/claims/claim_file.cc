@@ -91,11 +91,21 @@ Sizes ReadSizes(const TomlTable& budget) {
 
 BudgetSpec ReadBudget(const TomlTable& table, const ClaimSpec& claim) {
   table.AllowOnly(WithLayerKeys({"sizes", "replicates", "looks"}));
-  return {
-      ReadSizes(table),
-      table.Has("replicates") ? table.Count("replicates", 3, kMostReplicates) : kDefaultReplicates,
-      table.Has("looks") ? static_cast<int>(table.Count("looks", 1, kMaxLooks)) : kMaxLooks,
-      ReadLayer(table, claim)};
+  return {ReadSizes(table),
+          table.Has("replicates") ? table.Count("replicates", kFewestReplicates, kMostReplicates)
+                                  : kDefaultReplicates,
+          table.Has("looks") ? static_cast<int>(table.Count("looks", 1, kMaxLooks)) : kMaxLooks,
+          ReadLayer(table, claim)};
+}
+
+OtherCurve ReadOther(const TomlTable& table, const ClaimSpec& claim) {
+  table.AllowOnly({"experiment", "parameters"});
+  const Experiment& experiment =
+      FindExperiment(table.TextOr("experiment", claim.experiment->name), table.Where());
+  std::vector<std::string> keys = Names(experiment.keys);
+  std::erase(keys, claim.sweep);
+  table.Table("parameters").AllowOnly(keys, "parameter");
+  return {&experiment, ReadEntries(table.Table("parameters"))};
 }
 
 Verdict ReadExpectation(const TomlTable& table) {
@@ -107,7 +117,7 @@ Verdict ReadExpectation(const TomlTable& table) {
 
 ClaimSpec ReadClaim(const TomlTable& table, const std::string& paper) {
   table.AllowOnly(WithLayerKeys({"id", "source", "statement", "remark", "expect", "experiment",
-                                 "sweep", "assumes", "ceilings", "budget", "control"}));
+                                 "sweep", "assumes", "ceilings", "other", "budget", "control"}));
   ClaimSpec claim{
       .id = table.Text("id"),
       .where = table.Where(),
@@ -126,6 +136,8 @@ ClaimSpec ReadClaim(const TomlTable& table, const std::string& paper) {
   limited.emplace_back("diverged");
   table.Table("ceilings").AllowOnly(limited, "quantity");
   claim.ceilings = ReadEntries(table.Table("ceilings"));
+
+  if (table.Has("other")) claim.other = ReadOther(table.Table("other"), claim);
 
   claim.base = ReadLayer(table, claim);
   if (claim.base.predictions.empty()) {

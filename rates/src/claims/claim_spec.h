@@ -46,6 +46,12 @@ struct BudgetSpec {
   Layer changes = {};
 };
 
+// The second curve of a comparison: the claim's own setting, but for these changes.
+struct OtherCurve {
+  const Experiment* experiment = nullptr;
+  Entries parameters = {};
+};
+
 struct ClaimSpec {
   std::string id = {};
   std::string where = {};
@@ -60,6 +66,7 @@ struct ClaimSpec {
   std::string sweep = {};
   std::vector<Entry> assumptions = {};
   Entries ceilings = {};
+  std::optional<OtherCurve> other = {};
   // Applied in this order, with --set before the last.
   Layer base = {};
   std::map<std::string, BudgetSpec> budgets = {};

@@ -85,16 +85,17 @@ Merged Merge(const ClaimSpec& claim, const BudgetSpec& budget,
   return merged;
 }
 
-std::map<double, Scope> MakeScopes(const ClaimSpec& claim, const Merged& merged) {
+Scopes MakeScopes(const ClaimSpec& claim, const Merged& merged, const OtherCurve& changes) {
   const Key* key = claim.experiment->FindKey(claim.sweep);
   const bool round = merged.sizes.spaced && key != nullptr && key->domain.whole;
   const std::string& where = merged.sizes.where;
-  std::map<double, Scope> scopes;
+  Scopes scopes;
   for (const double value : merged.sizes.values) {
     const double size = round ? std::round(value) : value;
     Entries entries = merged.layer.values;
+    entries.Override(changes.parameters);
     entries.Set(claim.sweep, {fmt::to_string(size), where});
-    const auto [scope, is_new] = scopes.emplace(size, Scope(*claim.experiment, entries));
+    const auto [scope, is_new] = scopes.emplace(size, Scope(*changes.experiment, entries));
     scope->second.Value(claim.sweep);
     if (size <= 0) Reject(where, "{} is {}, but a size must be positive", claim.sweep, size);
     if (!is_new) Reject(where, "{} = {} comes twice; give each size once", claim.sweep, size);
@@ -102,7 +103,7 @@ std::map<double, Scope> MakeScopes(const ClaimSpec& claim, const Merged& merged)
   return scopes;
 }
 
-void CheckAssumptions(const ClaimSpec& claim, std::map<double, Scope>& scopes) {
+void CheckAssumptions(const ClaimSpec& claim, Scopes& scopes) {
   for (const Entry& assumption : claim.assumptions) {
     for (auto& sized : scopes) {
       if (sized.second.Number(assumption) != 0) continue;
@@ -117,7 +118,7 @@ void CheckAssumptions(const ClaimSpec& claim, std::map<double, Scope>& scopes) {
 void CheckSweep(const ClaimSpec& claim, const Plan& plan, const std::string& where) {
   const std::size_t count = plan.setups.size();
   const bool needs_curve = std::ranges::any_of(
-      plan.checks, [](const Check& check) { return !std::holds_alternative<Value>(check.claim); });
+      plan.checks, [](const Check& check) { return check.As<Value>() == nullptr; });
   if (needs_curve && count < kFewestSizes) {
     Reject(where, "{} needs a list of at least {} values of {}, and this has {}", claim.id,
            kFewestSizes, claim.sweep, count);
@@ -129,14 +130,14 @@ void CheckSweep(const ClaimSpec& claim, const Plan& plan, const std::string& whe
 }
 
 template <typename AtScope>
-Column MakeColumn(const std::string& name, std::map<double, Scope>& scopes, AtScope value) {
+Column MakeColumn(const std::string& name, Scopes& scopes, AtScope value) {
   Column column{name};
   for (auto& sized : scopes) column.values.push_back(value(sized.second));
   return column;
 }
 
 // Entries as written, then the defaults; and a column for each that changes with the size.
-void DescribeSetting(const ClaimSpec& claim, const Merged& merged, std::map<double, Scope>& scopes,
+void DescribeSetting(const ClaimSpec& claim, const Merged& merged, Scopes& scopes,
                      ClaimResult& result) {
   for (const auto& item : merged.layer.values.items()) {
     const std::string& name = item.first;
@@ -150,6 +151,11 @@ void DescribeSetting(const ClaimSpec& claim, const Merged& merged, std::map<doub
   for (const Key& key : claim.experiment->keys) {
     const bool stated = key.name == claim.sweep || merged.layer.values.Find(key.name) != nullptr;
     if (!stated) result.setting.push_back({key.name, key.fallback});
+  }
+  if (claim.other) {
+    result.setting.push_back({"other.experiment", claim.other->experiment->name});
+    for (const auto& [name, entry] : claim.other->parameters.items())
+      result.setting.push_back({"other." + name, entry.text});
   }
   for (const PredictionSpec& prediction : merged.layer.predictions) {
     const Entry* clock = prediction.entries.Find("clock");
@@ -196,11 +202,14 @@ Plan MakePlan(const ClaimSpec& claim, const PlanOptions& options) {
   }
 
   const Merged merged = Merge(claim, budget->second, applied);
-  std::map<double, Scope> scopes = MakeScopes(claim, merged);
+  Scopes scopes = MakeScopes(claim, merged, {claim.experiment});
+  Scopes other_scopes = claim.other ? MakeScopes(claim, merged, *claim.other) : Scopes();
   for (auto& [size, scope] : scopes) plan.setups[size] = scope.MakeSetup();
+  for (auto& [size, scope] : other_scopes) plan.other_setups[size] = scope.MakeSetup();
   CheckAssumptions(claim, scopes);
   for (const PredictionSpec& prediction : merged.layer.predictions) {
-    plan.checks.push_back(MakeCheck(prediction, scopes));
+    plan.checks.push_back(MakeCheck(prediction, scopes, other_scopes));
+    if (claim.other) claim.other->experiment->QuantityIndex(prediction.quantity, prediction.where);
   }
   CheckSweep(claim, plan, merged.sizes.where);
   AddCeilings(claim, scopes.begin()->second, plan);

@@ -32,8 +32,9 @@ struct Ceiling {
 struct Plan {
   ClaimResult result = {};  // All that is known before measuring.
   std::string size_name = {};
-  std::map<double, Setup> setups = {};  // By size. Empty if the claim lacks this budget.
-  std::size_t replicates = 0;           // At the first look.
+  std::map<double, Setup> setups = {};        // By size. Empty if the claim lacks this budget.
+  std::map<double, Setup> other_setups = {};  // For the second curve of a comparison.
+  std::size_t replicates = 0;                 // At the first look.
   JudgeOptions judge_options = {};
   std::vector<Check> checks = {};
   std::vector<Ceiling> ceilings = {};

@@ -10,15 +10,24 @@
 #include <utility>
 
 #include "input.h"
-#include "ratecheck/verify/judge.h"
 
 namespace ratecheck::rates {
 namespace {
 
 class PredictionReader {
  public:
-  PredictionReader(const PredictionSpec& prediction, std::map<double, Scope>& scopes)
-      : prediction_(prediction), scopes_(scopes) {}
+  PredictionReader(const PredictionSpec& prediction, Scopes& scopes, Scopes& other_scopes)
+      : prediction_(prediction), scopes_(scopes), other_scopes_(other_scopes) {}
+
+  // Reads the same formulas in the setting of the second curve.
+  [[nodiscard]] PredictionReader ForOther() const {
+    if (other_scopes_.empty()) {
+      Reject(prediction_.where,
+             "a comparison needs a second curve; add a table [claim.other] with its experiment or "
+             "parameters");
+    }
+    return {prediction_, other_scopes_, scopes_};
+  }
 
   [[nodiscard]] const Entry* Find(std::string_view key) const {
     return prediction_.entries.Find(key);
@@ -80,17 +89,19 @@ class PredictionReader {
 
  private:
   const PredictionSpec& prediction_;
-  std::map<double, Scope>& scopes_;
+  Scopes& scopes_;
+  Scopes& other_scopes_;
 };
 
-Declarations ReadDeclarations(const PredictionReader& reader) {
+Declarations ReadDeclarations(const PredictionReader& reader,
+                              std::string_view clock_key = "clock") {
   Declarations declared{.log_power = reader.Optional("log_power").value_or(0),
                         .quantile = reader.Optional("quantile")};
   if (reader.Find("limit") != nullptr) {
     declared.limit =
         reader.Choose<Limit>("limit", {{"0", Limit::kZero}, {"infinity", Limit::kInfinity}});
   }
-  if (const Entry* clock = reader.Find("clock")) {
+  if (const Entry* clock = reader.Find(clock_key)) {
     declared.clock = reader.BySize(*clock);
     declared.clock_name = clock->text;
   }
@@ -127,10 +138,18 @@ Claim ReadValue(const PredictionReader& reader, const char* key, Relation relati
                reader.Optional("absolute_tolerance").value_or(0), reader.Optional("probability")};
 }
 
+Comparison ReadComparison(const PredictionReader& reader) {
+  const auto pace =
+      reader.Choose<Pace>("compare", {{"faster", Pace::kFaster}, {"same-rate", Pace::kSameRate}});
+  const char* other_clock = reader.Find("other_clock") != nullptr ? "other_clock" : "clock";
+  return {pace, reader.Tolerance(2 * DefaultTolerance(0)), ReadDeclarations(reader),
+          ReadDeclarations(reader.ForOther(), other_clock)};
+}
+
 struct Kind {
   std::string name;  // The key that makes a prediction one of this kind.
   std::vector<std::string> other_keys;
-  std::function<Claim(const PredictionReader&)> read;
+  std::function<Prediction(const PredictionReader&)> read;
 };
 
 Kind ValueKind(const char* key, Relation relation) {
@@ -142,6 +161,9 @@ Kind ValueKind(const char* key, Relation relation) {
 const std::vector<Kind>& Kinds() {
   static const std::vector<Kind> kinds = {
       {"rate", {"exponent", "clock", "log_power", "floor", "limit", "quantile"}, ReadRate},
+      {"compare",
+       {"clock", "other_clock", "log_power", "floor", "limit", "quantile"},
+       ReadComparison},
       {"shape", {"from", "to"}, ReadShape},
       ValueKind("equals", Relation::kEqual),
       ValueKind("at_most", Relation::kAtMost),
@@ -191,7 +213,13 @@ void ApplyChanges(const std::vector<PredictionSpec>& changes,
   }
 }
 
-Check MakeCheck(const PredictionSpec& prediction, std::map<double, Scope>& scopes) {
+Judgement JudgePrediction(const Prediction& prediction, const Curve& curve, const Curve& other,
+                          const JudgeOptions& options) {
+  if (const auto* claim = std::get_if<Claim>(&prediction)) return Judge(curve, *claim, options);
+  return Judge(curve, other, std::get<Comparison>(prediction), options);
+}
+
+Check MakeCheck(const PredictionSpec& prediction, Scopes& scopes, Scopes& other_scopes) {
   const Kind* kind = KindOf(prediction);
   if (kind == nullptr) {
     Reject(prediction.where, "a prediction needs one of the keys {}",
@@ -201,12 +229,12 @@ Check MakeCheck(const PredictionSpec& prediction, std::map<double, Scope>& scope
     if (std::ranges::count(KeysOf(*kind), key) > 0) continue;
     Reject(entry.where, "{} does not go with {}; remove one of them", key, kind->name);
   }
-  const PredictionReader reader(prediction, scopes);
+  const PredictionReader reader(prediction, scopes, other_scopes);
   const Entry* reason = reader.Find("tolerance_reason");
   Check check{prediction.quantity, kind->read(reader), reason == nullptr ? "" : reason->text};
   try {
     // Judging no data at all shows the faults of the claim itself.
-    std::ignore = Judge(Curve(), check.claim);
+    std::ignore = JudgePrediction(check.prediction, {}, {}, {});
   } catch (const std::invalid_argument& error) {
     Reject(prediction.where, "{}", error.what());
   }

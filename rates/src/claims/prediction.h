@@ -3,18 +3,29 @@
 
 #include <map>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "claims/claim_spec.h"
 #include "claims/scope.h"
-#include "ratecheck/verify/claim.h"
+#include "ratecheck/verify/judge.h"
 
 namespace ratecheck::rates {
 
+using Prediction = std::variant<Claim, Comparison>;
+// The names that a formula can use, at each size.
+using Scopes = std::map<double, Scope>;
+
 struct Check {
   std::string quantity;
-  Claim claim;
+  Prediction prediction;
   std::string tolerance_reason;
+
+  // Null unless the prediction is a claim of this kind about one curve.
+  template <typename Kind>
+  [[nodiscard]] const Kind* As() const {
+    return std::get_if<Kind>(std::get_if<Claim>(&prediction));
+  }
 };
 
 // Every key that some kind of prediction takes.
@@ -25,7 +36,11 @@ const std::vector<std::string>& PredictionKeys();
 void ApplyChanges(const std::vector<PredictionSpec>& changes,
                   std::vector<PredictionSpec>& predictions);
 
-// `scopes` has the names at each size. Throws InputError.
-Check MakeCheck(const PredictionSpec& prediction, std::map<double, Scope>& scopes);
+// Only a comparison looks at `other`.
+Judgement JudgePrediction(const Prediction& prediction, const Curve& curve, const Curve& other,
+                          const JudgeOptions& options);
+
+// `other_scopes` is empty unless the claim has a second curve. Throws InputError.
+Check MakeCheck(const PredictionSpec& prediction, Scopes& scopes, Scopes& other_scopes);
 
 }  // namespace ratecheck::rates

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/report_folder.h"
 #include "ratecheck/verify/results.h"
 #include "running/lab.h"
 
@@ -29,9 +30,8 @@ struct CommonOptions {
   LabOptions lab = {};
   bool json = false;
   bool colour = false;
+  ReportFolder out = "ratecheck-report";  // None if no report is wanted.
 };
-
-inline constexpr const char* kDefaultReportFolder = "ratecheck-report";
 
 struct VerifyOptions {
   std::vector<std::string> claims = {};
@@ -39,7 +39,6 @@ struct VerifyOptions {
   std::vector<std::string> assignments = {};
   std::string budget = "quick";
   std::optional<std::size_t> replicates = {};
-  std::optional<std::string> out = kDefaultReportFolder;
 };
 
 struct GridOptions {
@@ -50,9 +49,10 @@ struct GridOptions {
 };
 
 Reply Verify(const VerifyOptions& options, const CommonOptions& common);
-Reply Report(const std::string& results_file, const std::string& out, const CommonOptions& common);
+Reply Report(const std::string& results_file, const CommonOptions& common);
 Reply List(const std::vector<std::string>& claims, const CommonOptions& common);
 Reply MeasureGrid(const GridOptions& options, const CommonOptions& common);
+Reply CalibrateMethod(std::size_t curves, const CommonOptions& common);
 
 Build ThisBuild();
 

@@ -4,12 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "claims/catalog.h"
-#include "cli/columns.h"
 #include "cli/commands.h"
+#include "ratecheck/reports/summary.h"
 
 namespace ratecheck::rates {
 namespace {
 
+using reports::AlignColumns;
 using Json = nlohmann::ordered_json;
 
 std::vector<std::string> BudgetsOf(const ClaimSpec& claim) {

@@ -14,12 +14,14 @@
 #include "cli/commands.h"
 #include "input.h"
 #include "ratecheck/reports/summary.h"
+#include "ratecheck/verify/judge.h"
 #include "running/threads.h"
 
 namespace ratecheck::rates {
 namespace {
 
 constexpr std::uint64_t kMostThreads = 4096;
+constexpr std::uint64_t kMostCurves = 10'000'000;
 
 bool IsCapableTerminal(int descriptor) {
   const char* terminal = std::getenv("TERM");
@@ -50,6 +52,7 @@ class CommandLine {
     AddList();
     AddMeasure();
     AddReport();
+    AddCalibrate();
   }
 
   Reply Run(int argc, const char* const* argv) {
@@ -80,7 +83,9 @@ class CommandLine {
     } else {
       for (const CLI::App* command : app_.get_subcommands({})) known.push_back(command->get_name());
     }
-    Reject("", "{}", Unknown(in_command ? "argument" : "command", argument, known));
+    const std::string name =
+        argument.starts_with("--") ? argument.substr(0, argument.find('=')) : argument;
+    Reject("", "{}", Unknown(in_command ? "argument" : "command", name, known));
   }
 
   CLI::App& AddCommand(const std::string& name, const std::string& summary,
@@ -101,8 +106,19 @@ class CommandLine {
   }
 
   void AddOut(CLI::App& command) {
-    command.add_option("--out", out_, fmt::format("The report's folder (default {})", out_))
+    const auto store = [this](const std::string& folder) { common_.out = folder; };
+    command
+        .add_option_function<std::string>("--out", store,
+                                          "The report's folder (default ratecheck-report)")
         ->type_name("DIR");
+  }
+
+  void AddOptionalOut(CLI::App& command) {
+    AddOut(command);
+    command
+        .add_flag_callback(
+            "--no-report", [this] { common_.out.reset(); }, "Write no files")
+        ->excludes("--out");
   }
 
   void AddVerify() {
@@ -112,10 +128,7 @@ class CommandLine {
                    "  ratecheck verify 'quadratic/*' --budget standard --out report\n"
                    "  ratecheck verify quadratic/rate-misaligned --set alpha=2.5 --set beta=1.5\n"
                    "  ratecheck verify my-claims.toml",
-                   [this] {
-                     if (verify_.out) verify_.out = out_;
-                     return Verify(verify_, common_);
-                   });
+                   [this] { return Verify(verify_, common_); });
     command.add_option("claims", verify_.claims,
                        "Ids, globs or claim files (default: all built in)");
     command.add_option("--only", verify_.only, "Of those, just this id or glob")
@@ -126,13 +139,9 @@ class CommandLine {
     command.add_option("--set", verify_.assignments, "Change a parameter; formulas follow it")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    AddCount(command, "--replicates", verify_.replicates, 3, kMostReplicates,
+    AddCount(command, "--replicates", verify_.replicates, kFewestReplicates, kMostReplicates,
              "At the first look (default: the budget's)");
-    AddOut(command);
-    command
-        .add_flag_callback(
-            "--no-report", [this] { verify_.out.reset(); }, "Write no files")
-        ->excludes("--out");
+    AddOptionalOut(command);
     AddLabOptions(command);
   }
 
@@ -162,9 +171,20 @@ class CommandLine {
   void AddReport() {
     CLI::App& command = AddCommand("report", "Render saved results again",
                                    "  ratecheck report ratecheck-report/results.json --out copy",
-                                   [this] { return Report(results_file_, out_, common_); });
+                                   [this] { return Report(results_file_, common_); });
     command.add_option("results", results_file_, "A results.json, or its folder")->required();
     AddOut(command);
+  }
+
+  void AddCalibrate() {
+    CLI::App& command = AddCommand(
+        "calibrate", "Measure the method's own error rates, and add them to the report",
+        "  ratecheck calibrate\n  ratecheck calibrate --curves 10000 --seed 2 --no-report",
+        [this] { return CalibrateMethod(curves_, common_); });
+    AddCount(command, "--curves", curves_, 1, kMostCurves,
+             fmt::format("In each family (default {})", curves_));
+    AddOptionalOut(command);
+    AddLabOptions(command);
   }
 
   CLI::App app_{"Unit tests for convergence rates.", "ratecheck"};
@@ -174,7 +194,7 @@ class CommandLine {
   GridOptions grid_;
   std::vector<std::string> listed_;
   std::string results_file_;
-  std::string out_ = kDefaultReportFolder;
+  std::size_t curves_ = 2000;
 };
 
 int Fail(ExitCode code, std::string_view message) {

@@ -5,13 +5,14 @@
 #include <nlohmann/json.hpp>
 
 #include "claims/scope.h"
-#include "cli/columns.h"
 #include "cli/commands.h"
 #include "input.h"
+#include "ratecheck/reports/summary.h"
 
 namespace ratecheck::rates {
 namespace {
 
+using reports::AlignColumns;
 using Json = nlohmann::ordered_json;
 
 constexpr int kMeasureFormatVersion = 1;

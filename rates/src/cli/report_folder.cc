@@ -37,22 +37,24 @@ std::string Rescue(const Results& results) {
 
 }  // namespace
 
-void PrepareReportFolder(const fs::path& folder) {
-  if (folder.empty()) Reject("", "--out is empty; name a folder");
+void PrepareReportFolder(const ReportFolder& folder) {
+  if (!folder) return;
+  if (folder->empty()) Reject("", "--out is empty; name a folder");
   try {
-    reports::PrepareFolder(folder);
+    reports::PrepareFolder(*folder);
   } catch (const reports::UnusableFolder& error) {
     Reject("", "{}; choose another folder with --out", error.what());
   }
 }
 
-std::string SaveReport(const Results& results, const fs::path& folder) {
+std::string SaveReport(const Results& results, const ReportFolder& folder) {
+  if (!folder) return "";
   try {
-    reports::WriteReport(folder, reports::RenderReport(results));
+    reports::WriteReport(*folder, reports::RenderReport(results));
   } catch (const reports::UnusableFolder& error) {
     throw std::runtime_error(error.what() + Rescue(results));
   }
-  return fmt::format("Report: {}\n", (folder / reports::kIndexName).string());
+  return fmt::format("Report: {}\n", (*folder / reports::kIndexName).string());
 }
 
 Results LoadResults(const fs::path& path) {
@@ -63,6 +65,11 @@ Results LoadResults(const fs::path& path) {
   } catch (const reports::MalformedResults& error) {
     Reject(file.string(), "cannot read it as the results of ratecheck verify: {}", error.what());
   }
+}
+
+std::optional<Results> EarlierResults(const ReportFolder& folder) {
+  if (!folder || !fs::exists(*folder / reports::kResultsName)) return std::nullopt;
+  return LoadResults(*folder);
 }
 
 }  // namespace ratecheck::rates

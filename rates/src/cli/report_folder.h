@@ -3,20 +3,26 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "ratecheck/verify/results.h"
 
 namespace ratecheck::rates {
 
+// With none, the functions below do nothing.
+using ReportFolder = std::optional<std::filesystem::path>;
+
 // Throws InputError if a report could not be written there.
-void PrepareReportFolder(const std::filesystem::path& folder);
+void PrepareReportFolder(const ReportFolder& folder);
 
 // Returns a line that says where the report is. If writing fails, the results go to a temporary
 // file, which the exception names.
-std::string SaveReport(const Results& results, const std::filesystem::path& folder);
+std::string SaveReport(const Results& results, const ReportFolder& folder);
 
 // From results.json or the folder that holds it. Throws InputError.
 Results LoadResults(const std::filesystem::path& path);
+// The same for the report in a folder, if it has one.
+std::optional<Results> EarlierResults(const ReportFolder& folder);
 
 }  // namespace ratecheck::rates

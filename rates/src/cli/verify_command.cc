@@ -20,6 +20,17 @@ ExitCode ExitCodeOf(const std::vector<Selected>& selected,
   return code;
 }
 
+// A report keeps its error rates through a new run, as long as they are this release's.
+std::optional<Calibration> EarlierCalibration(const ReportFolder& folder) {
+  try {
+    std::optional<Calibration> calibration = EarlierResults(folder).value_or(Results()).calibration;
+    if (calibration && calibration->version == ThisBuild().version) return calibration;
+  } catch (const InputError&) {
+    // Unreadable results have nothing to keep, and are about to be replaced.
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
@@ -27,20 +38,21 @@ Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
   const std::vector<Plan> plans = MakePlans(
       selected,
       {options.budget, ParseAssignments(options.assignments), options.replicates, common.lab.seed});
-  if (options.out) PrepareReportFolder(*options.out);
+  PrepareReportFolder(common.out);
 
   Lab lab(common.lab);
-  const Results results{common.lab.seed, options.budget, ThisBuild(), CheckClaims(plans, lab)};
-  const std::string closing_line = options.out ? SaveReport(results, *options.out) : "";
+  const Results results{common.lab.seed, options.budget, ThisBuild(), CheckClaims(plans, lab),
+                        EarlierCalibration(common.out)};
+  const std::string closing_line = SaveReport(results, common.out);
   return {common.json ? reports::ToJson(results)
                       : reports::TerminalSummary(results, common.colour) + closing_line,
           ExitCodeOf(selected, results.claims)};
 }
 
-Reply Report(const std::string& results_file, const std::string& out, const CommonOptions& common) {
+Reply Report(const std::string& results_file, const CommonOptions& common) {
   const Results results = LoadResults(results_file);
-  PrepareReportFolder(out);
-  const std::string closing_line = SaveReport(results, out);
+  PrepareReportFolder(common.out);
+  const std::string closing_line = SaveReport(results, common.out);
   return {common.json ? reports::ToJson(results) : closing_line};
 }
 

@@ -104,7 +104,7 @@ struct Experiment {
 
   [[nodiscard]] const Key* FindKey(std::string_view key) const;
   // Throws InputError, with the nearest name.
-  [[nodiscard]] std::size_t QuantityIndex(std::string_view quantity, std::string_view where) const;
+  std::size_t QuantityIndex(std::string_view quantity, std::string_view where) const;
 };
 
 const std::vector<Experiment>& Experiments();

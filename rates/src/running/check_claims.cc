@@ -8,26 +8,31 @@
 namespace ratecheck::rates {
 namespace {
 
-Curve MeasuredCurve(const Plan& plan, const std::string& quantity, std::size_t replicates,
-                    const Lab& lab) {
+Curve MeasuredCurve(const std::map<double, Setup>& setups, const std::string& quantity,
+                    std::size_t replicates, const Lab& lab) {
   std::vector<Replicate> runs;
-  for (const auto& [size, setup] : plan.setups) {
+  for (const auto& [size, setup] : setups) {
     const std::size_t index = setup.experiment->QuantityIndex(quantity, "");
     std::uint64_t replicate = 0;
     for (const Outcome& outcome : lab.Outcomes(setup, replicates)) {
       runs.push_back({size, replicate++, outcome.empty() ? 0 : outcome[index], outcome.empty()});
     }
   }
-  return Curve::FromRuns(std::move(runs)).Named(plan.size_name);
+  return Curve::FromRuns(std::move(runs));
 }
 
-CheckResult JudgeCheck(const Plan& plan, const Check& check, const Curve& curve) {
-  CheckResult result{check.quantity, Judge(curve, check.claim, plan.judge_options),
+CheckResult JudgeCheck(const Plan& plan, const Check& check, std::size_t replicates,
+                       const Lab& lab) {
+  const Curve curve =
+      MeasuredCurve(plan.setups, check.quantity, replicates, lab).Named(plan.size_name);
+  const Curve other =
+      MeasuredCurve(plan.other_setups, check.quantity, replicates, lab).Named(plan.size_name);
+  CheckResult result{check.quantity,
+                     JudgePrediction(check.prediction, curve, other, plan.judge_options),
                      check.tolerance_reason};
-  if (const auto* shape = std::get_if<Shape>(&check.claim)) result.range = {shape->from, shape->to};
-  if (const auto* value = std::get_if<Value>(&check.claim))
-    result.of_probability = value->probability.has_value();
-  if (const auto* rate = std::get_if<Rate>(&check.claim)) {
+  if (const auto* shape = check.As<Shape>()) result.range = {shape->from, shape->to};
+  if (const auto* value = check.As<Value>()) result.of_probability = value->probability.has_value();
+  if (const auto* rate = check.As<Rate>()) {
     result.predicted_exponent = rate->exponent;
     if (rate->declared.clock) {
       Declarations plain = rate->declared;
@@ -62,11 +67,10 @@ void ApplyCeiling(const Ceiling& ceiling, const Curve& curve, ClaimResult& resul
 ClaimResult JudgeClaim(const Plan& plan, std::size_t replicates, const Lab& lab) {
   ClaimResult result = plan.result;
   for (const Check& check : plan.checks) {
-    result.checks.push_back(
-        JudgeCheck(plan, check, MeasuredCurve(plan, check.quantity, replicates, lab)));
+    result.checks.push_back(JudgeCheck(plan, check, replicates, lab));
   }
   for (const Ceiling& ceiling : plan.ceilings) {
-    ApplyCeiling(ceiling, MeasuredCurve(plan, ceiling.quantity, replicates, lab), result);
+    ApplyCeiling(ceiling, MeasuredCurve(plan.setups, ceiling.quantity, replicates, lab), result);
   }
   const auto any = [&](Verdict verdict) {
     return std::ranges::any_of(
@@ -93,8 +97,9 @@ std::vector<ClaimResult> CheckClaims(const std::vector<Plan>& plans, Lab& lab) {
   }
   for (std::size_t look = 1, growth = 1; !open.empty(); ++look, growth *= kReplicateGrowth) {
     for (const std::size_t i : open) {
-      for (const auto& sized : plans[i].setups)
-        lab.Request(sized.second, growth * plans[i].replicates);
+      for (const auto* setups : {&plans[i].setups, &plans[i].other_setups}) {
+        for (const auto& sized : *setups) lab.Request(sized.second, growth * plans[i].replicates);
+      }
     }
     lab.Run(fmt::format("look {}: {} claim{}", look, open.size(), open.size() == 1 ? "" : "s"));
     for (const std::size_t i : open) {

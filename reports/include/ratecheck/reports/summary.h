@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ratecheck/verify/results.h"
 
@@ -20,6 +21,11 @@ namespace ratecheck::reports {
 
 // One line a claim, then the tally.
 [[nodiscard]] std::string TerminalSummary(const Results& results, bool colour);
+
+[[nodiscard]] std::string TerminalSummary(const Calibration& calibration);
+
+// Lines of cells, padded so that the columns line up.
+[[nodiscard]] std::string AlignColumns(const std::vector<std::vector<std::string>>& rows);
 
 // Replaces control characters, which could move a terminal's cursor or break a line, by spaces.
 [[nodiscard]] std::string OneLine(std::string_view text);

@@ -32,6 +32,8 @@ struct Point {
   std::vector<Replicate> runs =
       {};  // Those that did not diverge, by seed. Empty for a table of means.
   std::size_t diverged = 0;
+
+  [[nodiscard]] std::size_t replicates() const { return runs.size() + diverged; }
 };
 
 // A curve accepts any numbers. Judging one that holds NaN, infinity or a repeated size gives an

@@ -17,6 +17,8 @@ inline constexpr int kMaxLooks = 3;
 inline constexpr int kReplicateGrowth = 4;
 // For a rate or a shape: the least that can show a bend, a peak or a valley.
 inline constexpr std::size_t kFewestSizes = 3;
+// Two runs leave one degree of freedom, and one (the checkpoints of a single run) hides its noise.
+inline constexpr std::size_t kFewestReplicates = 3;
 
 struct JudgeOptions {
   int looks = 1;  // How often this claim may be judged as replicates are added, in [1, 3].

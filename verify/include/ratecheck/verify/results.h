@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "ratecheck/verify/calibration.h"
 #include "ratecheck/verify/judgement.h"
 
 namespace ratecheck {
@@ -18,8 +19,6 @@ struct Build {
   std::string compiler = {};
   std::string vector_target = {};  // Results repeat bit for bit only on the same two kernels.
   std::string blas_kernel = {};
-
-  bool operator==(const Build&) const = default;
 };
 
 struct Setting {
@@ -82,6 +81,7 @@ struct Results {
   std::string budget = {};
   Build build = {};
   std::vector<ClaimResult> claims = {};
+  std::optional<Calibration> calibration = {};
 };
 
 }  // namespace ratecheck

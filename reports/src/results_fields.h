@@ -1,0 +1,177 @@
+// The keys of results.json. Each struct lists its fields once, and both writing and reading walk
+// that list. Released keys keep their names and meanings.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "ratecheck/verify/results.h"
+
+namespace ratecheck::reports {
+
+// T, with or without const.
+template <typename U, typename T>
+concept Is = std::same_as<std::remove_const_t<U>, T>;
+
+void Fields(auto& field, Is<Estimate> auto& estimate) {
+  field("mean", estimate.mean);
+  field("stderr", estimate.standard_error);
+}
+
+void Fields(auto& field, Is<MeasuredPoint> auto& point) {
+  field("size", point.size);
+  Fields(field, point.estimate);
+  field("replicates", point.replicates);
+  field("diverged", point.diverged);
+}
+
+void Fields(auto& field, Is<FitPoint> auto& point) {
+  field("size", point.size);
+  field("axis", point.axis);
+  Fields(field, point.adjusted);
+  field("local_slope", point.local_slope);
+}
+
+void Fields(auto& field, Is<SlopeFit> auto& fit) {
+  field("slope", fit.slope);
+  field("interval", fit.interval);
+  field("guard", fit.guard);
+  field("window", fit.window);
+  field("points", fit.points);
+}
+
+void Fields(auto& field, Is<RateEvidence> auto& rate) {
+  field("axis_name", rate.axis_name);
+  field("predicted", rate.predicted);
+  field("allowed", rate.allowed);
+  Fields(field, rate.fit);
+}
+
+void Fields(auto& field, Is<ComparisonEvidence> auto& comparison) {
+  field("difference", comparison.difference);
+  field("allowed", comparison.allowed);
+  field("first", comparison.first);
+  field("other", comparison.other);
+}
+
+void Fields(auto& field, Is<ValueEvidence> auto& value) {
+  field("size", value.size);
+  field("target", value.target);
+  field("measured", value.measured);
+  field("interval", value.interval);
+  field("allowed", value.allowed);
+}
+
+void Fields(auto& field, Is<Advice> auto& advice) {
+  field("text", advice.text);
+  field("replicate_factor", advice.replicate_factor);
+  field("range_factor", advice.range_factor);
+  field("runs_cannot_help", advice.runs_cannot_help);
+}
+
+void Fields(auto& field, Is<CheckResult> auto& check) {
+  field("quantity", check.quantity);
+  field("verdict", check.judgement.verdict);
+  field("claim", check.judgement.claim);
+  field("finding", check.judgement.finding);
+  field("advice", check.judgement.advice);
+  field("notes", check.judgement.notes);
+  field("tolerance_reason", check.tolerance_reason);
+  field("predicted_exponent", check.predicted_exponent);
+  field("slope_without_clock", check.slope_without_clock);
+  field("range", check.range);
+  field("of_probability", check.of_probability);
+  field("size_name", check.judgement.size_name);
+  field("points", check.judgement.points);
+  field("rate", check.judgement.rate);
+  field("comparison", check.judgement.comparison);
+  field("values", check.judgement.values);
+}
+
+void Fields(auto& field, Is<Setting> auto& setting) {
+  field("name", setting.name);
+  field("text", setting.text);
+}
+
+void Fields(auto& field, Is<Column> auto& column) {
+  field("name", column.name);
+  field("values", column.values);
+}
+
+void Fields(auto& field, Is<ClaimResult> auto& claim) {
+  field("id", claim.id);
+  field("verdict", claim.verdict);
+  field("expected", claim.expected);
+  field.Headline(claim);
+  field("reason", claim.not_run_reason);
+  field("control_of", claim.control_of);
+  field("paper", claim.paper);
+  field("source", claim.source);
+  field("statement", claim.statement);
+  field("remark", claim.remark);
+  field("experiment", claim.experiment);
+  field("setting", claim.setting);
+  field("columns", claim.columns);
+  field("looks_used", claim.looks_used);
+  field("looks_planned", claim.looks_planned);
+  field("command", claim.command);
+  field("checks", claim.checks);
+}
+
+void Fields(auto& field, Is<Build> auto& build) {
+  field("version", build.version);
+  field("commit", build.commit);
+  field("compiler", build.compiler);
+  field("vector_target", build.vector_target);
+  field("blas_kernel", build.blas_kernel);
+}
+
+void Fields(auto& field, Is<ErrorRates> auto& rates) {
+  field("cover", rates.cover);
+  field("false_refutation", rates.false_refutation);
+  field("false_pass", rates.false_pass);
+  field("pass", rates.pass);
+  field("far", rates.far);
+}
+
+void Fields(auto& field, Is<FamilyRates> auto& family) {
+  field("family", family.family);
+  field("method", family.method);
+  field("least_squares", family.least_squares);
+  field("fixed_tolerance", family.fixed_tolerance);
+}
+
+void Fields(auto& field, Is<DriftPower> auto& power) {
+  field("decades", power.decades);
+  field("sizes", power.sizes);
+  field("stderr", power.standard_error);
+  field("tolerance", power.tolerance);
+}
+
+void Fields(auto& field, Is<CalibrationTarget> auto& target) {
+  field("name", target.name);
+  field("measured", target.measured);
+  field("bound", target.bound);
+  field("at_most", target.at_most);
+}
+
+void Fields(auto& field, Is<Calibration> auto& calibration) {
+  field("version", calibration.version);
+  field("seed", calibration.seed);
+  field("curves", calibration.curves);
+  field("families", calibration.families);
+  field("mean", calibration.mean);
+  field("three_looks", calibration.three_looks);
+  field("power", calibration.power);
+  field("targets", calibration.targets);
+}
+
+void Fields(auto& field, Is<Results> auto& results) {
+  field("seed", results.seed);
+  field("budget", results.budget);
+  field("build", results.build);
+  field("claims", results.claims);
+  field("calibration", results.calibration);
+}
+
+}  // namespace ratecheck::reports

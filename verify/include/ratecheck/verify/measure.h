@@ -1,0 +1,86 @@
+// Runs a computation at several sizes, as often as a verdict needs.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ratecheck/verify/judge.h"
+
+namespace ratecheck {
+
+struct MeasureOptions {
+  // At the first look; at least 3. By default as many as bring the standard error to about 2%,
+  // judging by the first 16, and at most 2048.
+  std::optional<std::size_t> replicates = {};
+  int looks = kMaxLooks;  // Each further look has four times the replicates.
+  std::uint64_t seed = 1;
+};
+
+// The seed that `run` gets for a replicate, the same at every size. All its bits are well mixed, so
+// any generator can take it as it is.
+[[nodiscard]] std::uint64_t ReplicateSeed(std::uint64_t seed, std::uint64_t replicate);
+
+// No random run is made until a verdict is asked for, and none twice: copies share their runs. They
+// are made one at a time on the calling thread.
+class Measurement {
+ public:
+  using Runner = std::function<double(double size, std::uint64_t seed)>;
+
+  Measurement(std::vector<double> sizes, Runner run, const MeasureOptions& options = {});
+  // Implicit: a finished table is a measurement with one look.
+  Measurement(Curve table);
+
+  [[nodiscard]] int looks() const;
+  [[nodiscard]] Curve AtLook(int look) const;  // From 1 to looks().
+  // How to repeat the runs. Empty for a finished table.
+  [[nodiscard]] std::string Replay() const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+// `run(size, seed)` returns one random value, such as an error; `run(size)` an exact one.
+template <std::ranges::input_range Sizes = std::vector<double>, typename Function>
+[[nodiscard]] Measurement Measure(const Sizes& sizes, Function run,
+                                  const MeasureOptions& options = {}) {
+  using Size = std::ranges::range_value_t<Sizes>;
+  std::vector<double> reals;
+  for (const Size& size : sizes) reals.push_back(static_cast<double>(size));
+  if constexpr (std::invocable<Function&, Size, std::uint64_t>) {
+    const std::function<double(Size, std::uint64_t)> random = std::move(run);
+    return {
+        reals,
+        [random](double size, std::uint64_t seed) { return random(static_cast<Size>(size), seed); },
+        options};
+  } else {
+    static_assert(std::invocable<Function&, Size>, "run must take (size, seed) or (size)");
+    const std::function<double(Size)> exact = std::move(run);
+    std::vector<double> values;
+    values.reserve(reals.size());
+    for (const double size : reals) values.push_back(exact(static_cast<Size>(size)));
+    return Curve::Exact(reals, values);
+  }
+}
+
+// first, first * ratio, first * ratio^2 and so on. A ratio of 0.5 gives the steps of an order test.
+[[nodiscard]] std::vector<double> Geometric(double first, double ratio, std::size_t count);
+
+// These stop at the first look that decides.
+[[nodiscard]] Judgement Judge(const Measurement& measurement, const Claim& claim);
+[[nodiscard]] Judgement Judge(const Measurement& measurement, const Measurement& other,
+                              const Comparison& claim);
+
+std::ostream& operator<<(std::ostream& out, const Measurement& measurement);
+std::ostream& operator<<(std::ostream& out, const Curve& curve);
+
+}  // namespace ratecheck

@@ -1,0 +1,36 @@
+// Random curves with a known limiting exponent, each kind posing one difficulty.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "ratecheck/verify/measure.h"
+
+namespace ratecheck::internal {
+
+using Bits = std::mt19937_64;
+
+struct Specimen {
+  Measurement measurement;
+  double exponent;
+  Declarations declared = {};
+};
+
+struct Family {
+  std::string name;
+  std::function<Specimen(Bits&)> draw;
+  double least_pass = 0;  // In percent, where the method has a target for its power.
+};
+
+const std::vector<Family>& Families();
+
+// A corrected power law, measured in three looks that start at 2% standard error.
+Specimen DrawWithThreeLooks(Bits& bits);
+
+// The local slope is -0.4 + 0.04 (x / 10)^-0.155, like that of SGD on the quadratic model.
+Specimen DrawSlowDrift(Bits& bits, std::size_t sizes, double decades, double standard_error);
+
+}  // namespace ratecheck::internal

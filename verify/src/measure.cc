@@ -1,0 +1,131 @@
+#include "ratecheck/verify/measure.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <ostream>
+#include <random>
+
+#include "screening.h"
+
+namespace ratecheck {
+namespace {
+
+// Fewer runs give too rough an idea of their own spread.
+constexpr std::size_t kPilotReplicates = 16;
+// Three looks from here end at 0.5%, which settles the default tolerance on two decades.
+constexpr double kFirstStandardError = 0.02;
+// Bounds the cost of very noisy runs at 32,768 a size.
+constexpr double kMostFirstReplicates = 2048;
+
+template <typename JudgeAtLook>
+Judgement LookUntilDecided(int looks, JudgeAtLook judge) {
+  Judgement judgement = judge(1);
+  for (int look = 2; look <= looks && WorthAnotherLook(judgement); ++look) judgement = judge(look);
+  return judgement;
+}
+
+}  // namespace
+
+struct Measurement::State {
+  std::optional<Curve> table = {};
+  std::vector<double> sizes = {};
+  Runner run = {};
+  MeasureOptions options = {};
+  std::vector<Replicate> runs = {};  // By replicate, then by size.
+
+  Curve First(std::size_t replicates) {
+    while (runs.size() < replicates * sizes.size()) {
+      const double size = sizes[runs.size() % sizes.size()];
+      const std::uint64_t seed = ReplicateSeed(options.seed, runs.size() / sizes.size());
+      runs.push_back({size, seed, run(size, seed)});
+    }
+    return Curve::FromRuns({runs.data(), runs.data() + replicates * sizes.size()});
+  }
+
+  // Only the spread is used, never the verdict, so this is no further look.
+  std::size_t ReplicatesFromPilot() {
+    const Curve pilot = First(kPilotReplicates);
+    double variance = 0;
+    for (const Point& point : pilot.points()) {
+      variance += std::pow(point.estimate.standard_error / point.estimate.mean, 2);
+    }
+    const double factor =
+        variance / static_cast<double>(sizes.size()) / std::pow(kFirstStandardError, 2);
+    if (!(factor > 1)) return kPilotReplicates;
+    return static_cast<std::size_t>(
+        std::min(std::ceil(factor) * kPilotReplicates, kMostFirstReplicates));
+  }
+};
+
+std::uint64_t ReplicateSeed(std::uint64_t seed, std::uint64_t replicate) {
+  // The standard fixes this algorithm, so the seeds are the same everywhere.
+  std::seed_seq sequence{seed, seed >> 32, replicate, replicate >> 32};
+  std::array<std::uint32_t, 2> words = {};
+  sequence.generate(words.begin(), words.end());
+  return std::uint64_t{words[0]} << 32 | words[1];
+}
+
+Measurement::Measurement(std::vector<double> sizes, Runner run, const MeasureOptions& options)
+    : state_(std::make_shared<State>(State{{}, std::move(sizes), std::move(run), options})) {
+  internal::CheckLooks(options.looks);
+  const auto replicates = static_cast<double>(options.replicates.value_or(kPilotReplicates));
+  internal::CheckArgument(replicates >= kFewestReplicates, "replicates", replicates, "at least 3");
+}
+
+Measurement::Measurement(Curve table) : state_(std::make_shared<State>(State{std::move(table)})) {}
+
+int Measurement::looks() const { return state_->table ? 1 : state_->options.looks; }
+
+Curve Measurement::AtLook(int look) const {
+  internal::CheckArgument(look >= 1 && look <= looks(), "look", look, "from 1 to looks()");
+  State& state = *state_;
+  if (state.table) return *state.table;
+  const std::optional<std::size_t> given = state.options.replicates;
+  std::size_t replicates = given ? *given : state.ReplicatesFromPilot();
+  for (int i = 1; i < look; ++i) replicates *= kReplicateGrowth;
+  return state.First(replicates);
+}
+
+std::string Measurement::Replay() const {
+  if (state_->table) return "";
+  return fmt::format(
+      "replicate r = 0, 1, ... is run(size, ratecheck::ReplicateSeed({}, r)); pass "
+      "{{.replicates = R, .seed = S}} to Measure for more runs or other ones",
+      state_->options.seed);
+}
+
+std::vector<double> Geometric(double first, double ratio, std::size_t count) {
+  std::vector<double> sizes;
+  for (double size = first; sizes.size() < count; size *= ratio) sizes.push_back(size);
+  return sizes;
+}
+
+Judgement Judge(const Measurement& measurement, const Claim& claim) {
+  const int looks = measurement.looks();
+  return LookUntilDecided(
+      looks, [&](int look) { return Judge(measurement.AtLook(look), claim, {looks}); });
+}
+
+Judgement Judge(const Measurement& measurement, const Measurement& other, const Comparison& claim) {
+  const int looks = std::max(measurement.looks(), other.looks());
+  return LookUntilDecided(looks, [&](int look) {
+    return Judge(measurement.AtLook(std::min(look, measurement.looks())),
+                 other.AtLook(std::min(look, other.looks())), claim, {looks});
+  });
+}
+
+std::ostream& operator<<(std::ostream& out, const Measurement& measurement) {
+  return out << measurement.AtLook(1);
+}
+
+std::ostream& operator<<(std::ostream& out, const Curve& curve) {
+  const std::vector<Point>& points = curve.points();
+  if (points.empty()) return out << "an empty curve";
+  return out << fmt::format("a curve of {} sizes from {:g} to {:g}", points.size(),
+                            points.front().size, points.back().size);
+}
+
+}  // namespace ratecheck
