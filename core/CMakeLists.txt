@@ -1,6 +1,9 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(hwy 1.0.3 REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/openblas.cmake)
+if(NOT TARGET ratecheck::openblas)
+  message(FATAL_ERROR "The engine needs OpenBLAS and LAPACKE. -DRATECHECK_VERIFY_ONLY=ON builds without it.")
+endif()
 
 ratecheck_add_library(core
   src/blas.cc

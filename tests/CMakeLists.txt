@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED CONFIG)
 find_package(rapidcheck REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -15,14 +14,25 @@ function(ratecheck_add_tests folder)
     PROPERTIES LABELS ${folder})
 endfunction()
 
-ratecheck_add_tests(verify ratecheck::verify)
+ratecheck_add_tests(verify ratecheck::gtest)
 ratecheck_add_tests(core ratecheck::core hwy::hwy)
 target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 ratecheck_add_tests(reports ratecheck::reports)
 ratecheck_add_tests(rates ratecheck::rates)
 ratecheck_add_tests(end_to_end nlohmann_json::nlohmann_json)
 add_dependencies(end_to_end_tests ratecheck)
-target_compile_definitions(end_to_end_tests PRIVATE RATECHECK_PROGRAM="$<TARGET_FILE:ratecheck>")
+target_compile_definitions(end_to_end_tests PRIVATE
+  RATECHECK_PROGRAM="$<TARGET_FILE:ratecheck>" RATECHECK_SOURCE="${PROJECT_SOURCE_DIR}")
+
+if(RATECHECK_INSTALL)
+  foreach(way IN ITEMS installed fetched deb)
+    add_test(NAME package/${way}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties(package/${way} PROPERTIES LABELS package SKIP_RETURN_CODE 77)
+  endforeach()
+endif()
+
+add_subdirectory(benchmarks)
 
 file(GENERATE OUTPUT claim_tests.cmake CONTENT "
 set(program [==[$<TARGET_FILE:ratecheck>]==])
