@@ -12,6 +12,7 @@ ratecheck_add_library(core
   src/power_law.cc
   src/power_law_kernel.cc
   src/power_sum.cc
+  src/precision.cc
   src/random_features.cc
   src/schedule.cc
   src/simulation.cc

@@ -6,6 +6,8 @@
 
 #include <mutex>
 #include <stdexcept>
+#include <type_traits>
+#include <utility>
 
 namespace ratecheck::core {
 namespace {
@@ -26,6 +28,20 @@ void UseOneBlasThread() {
   static std::once_flag once;
   std::call_once(once, openblas_set_num_threads, 1);
 }
+
+template <typename Real>
+void MultiplyByLowerTriangle(const Real* triangle, std::ptrdiff_t triangle_stride, Real* matrix,
+                             std::ptrdiff_t stride, std::ptrdiff_t rows, std::ptrdiff_t columns) {
+  const auto multiply =
+      std::get<std::size_t{std::is_same_v<Real, double>}>(std::pair(&cblas_strmm, &cblas_dtrmm));
+  multiply(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit,
+           static_cast<blasint>(rows), static_cast<blasint>(columns), 1, triangle,
+           static_cast<blasint>(triangle_stride), matrix, static_cast<blasint>(stride));
+}
+template void MultiplyByLowerTriangle(const float*, std::ptrdiff_t, float*, std::ptrdiff_t,
+                                      std::ptrdiff_t, std::ptrdiff_t);
+template void MultiplyByLowerTriangle(const double*, std::ptrdiff_t, double*, std::ptrdiff_t,
+                                      std::ptrdiff_t, std::ptrdiff_t);
 
 void Diagonalize(std::span<float> matrix, std::span<float> eigenvalues) {
   Solve(LAPACKE_ssyevd, matrix, eigenvalues);

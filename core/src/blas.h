@@ -1,12 +1,19 @@
 // The parts of OpenBLAS that Eigen does not reach.
 #pragma once
 
+#include <cstddef>
 #include <span>
 
 namespace ratecheck::core {
 
 // Replicates already occupy every core, and a sum split over threads would round differently.
 void UseOneBlasThread();
+
+// B <- L B in place, for the lower triangle L of order `rows` and a `rows` x `columns` matrix
+// B. Each stride is the distance between columns.
+template <typename Real>
+void MultiplyByLowerTriangle(const Real* triangle, std::ptrdiff_t triangle_stride, Real* matrix,
+                             std::ptrdiff_t stride, std::ptrdiff_t rows, std::ptrdiff_t columns);
 
 // Replaces a symmetric matrix, given by its lower triangle, with its unit eigenvectors, and writes
 // the eigenvalues in rising order. Divide and conquer, many times faster than Eigen's QR steps.

@@ -6,6 +6,8 @@
 #include <numbers>
 #include <vector>
 
+#include "lanewise.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "feature_kernels.cc"
 #include <hwy/foreach_target.h>
@@ -14,10 +16,11 @@
 // After highway.h, which it relies on.
 #include <hwy/contrib/math/math-inl.h>
 
+#include "sweep-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace ratecheck::core::HWY_NAMESPACE {
 namespace {
-namespace hn = hwy::HWY_NAMESPACE;
 
 template <typename Real>
 using Tag = hn::CappedTag<Real, kRunMultiple>;
@@ -131,44 +134,47 @@ void GramToCovariance(const FeatureSpace& space, Real* matrix) {
   }
 }
 
-template <typename D, typename Real = hn::TFromD<D>>
-HWY_INLINE hn::Vec<D> Predict(D d, const Real* x, std::size_t features, const Real* iterates,
-                              std::size_t stride) {
-  auto a = hn::Zero(d);
-  auto b = hn::Zero(d);
-  auto c = hn::Zero(d);
-  auto e = hn::Zero(d);
-  std::size_t j = 0;
-  for (; j + 4 <= features; j += 4) {
-    a = hn::MulAdd(hn::Set(d, x[j]), hn::LoadU(d, iterates + j * stride), a);
-    b = hn::MulAdd(hn::Set(d, x[j + 1]), hn::LoadU(d, iterates + (j + 1) * stride), b);
-    c = hn::MulAdd(hn::Set(d, x[j + 2]), hn::LoadU(d, iterates + (j + 2) * stride), c);
-    e = hn::MulAdd(hn::Set(d, x[j + 3]), hn::LoadU(d, iterates + (j + 3) * stride), e);
+// One parameter of a run in each lane.
+template <typename Real>
+struct StepAndPredict {
+  const Real* older;
+  const Real* newer;
+  Real* parameters;
+  template <typename D, typename V>
+  HWY_INLINE V operator()(D d, std::size_t j, V update, V prediction) const {
+    Real* parameter = parameters + j * hn::Lanes(d);
+    const V stepped = hn::MulAdd(hn::Set(d, older[j]), update, hn::Load(d, parameter));
+    hn::Store(stepped, d, parameter);
+    return hn::MulAdd(hn::Set(d, newer[j]), stepped, prediction);
   }
-  for (; j < features; ++j)
-    a = hn::MulAdd(hn::Set(d, x[j]), hn::LoadU(d, iterates + j * stride), a);
-  return hn::Add(hn::Add(a, b), hn::Add(c, e));
-}
+};
 
 template <typename Real>
-void Step(const FeatureSteps<Real>& steps) {
-  const FeatureSteps<Real> block = steps;  // A copy, which no store can alias.
+void Step(const FeatureSteps<Real>& block) {
   const Tag<Real> d;
-  for (std::size_t t = 0; t < block.steps; ++t) {
-    const Real* x = block.inputs + t * block.features;
-    for (std::size_t run = 0; run < block.runs; run += hn::Lanes(d)) {
-      const auto residual =
-          hn::Sub(hn::LoadU(d, block.labels + t * block.runs + run),
-                  Predict(d, x, block.features, block.iterates + run, block.runs));
-      const auto update = hn::Mul(residual, hn::Set(d, block.sizes[t]));
-      const auto kept = hn::Mul(update, hn::Set(d, block.shares[t]));
-      for (std::size_t j = 0; j < block.features; ++j) {
-        Real* iterate = block.iterates + j * block.runs + run;
-        Real* output = block.outputs + j * block.runs + run;
-        const auto feature = hn::Set(d, x[j]);
-        hn::StoreU(hn::MulAdd(feature, update, hn::LoadU(d, iterate)), d, iterate);
-        hn::StoreU(hn::MulAdd(feature, kept, hn::LoadU(d, output)), d, output);
-      }
+  const std::size_t lanes = hn::Lanes(d);
+  const std::size_t p = block.features;
+  // One vector of runs at a time, packed so that it stays in the first-level cache.
+  const Lanewise<Real> packed = Allocate<Real>(p * lanes);
+  for (std::size_t run = 0; run < block.runs; run += lanes) {
+    for (std::size_t j = 0; j < p; ++j) {
+      hn::Store(hn::LoadU(d, block.iterates + j * block.runs + run), d, packed.get() + j * lanes);
+    }
+    // Pass t takes step t - 1 and predicts sample t, so the first only predicts.
+    auto update = hn::Zero(d);
+    const Real* older = block.inputs;
+    for (std::size_t t = 0; t < block.steps; ++t) {
+      const Real* newer = block.inputs + t * p;
+      const auto prediction = Sweep(d, p, update, StepAndPredict<Real>{older, newer, packed.get()});
+      const std::size_t i = t * block.runs + run;
+      update =
+          hn::Mul(hn::Sub(hn::LoadU(d, block.labels + i), prediction), hn::Set(d, block.sizes[t]));
+      hn::StoreU(hn::Mul(update, hn::Set(d, block.shares[t])), d, block.kept + i);
+      older = newer;
+    }
+    for (std::size_t j = 0; j < p; ++j) {
+      hn::StoreU(hn::MulAdd(hn::Set(d, older[j]), update, hn::Load(d, packed.get() + j * lanes)), d,
+                 block.iterates + j * block.runs + run);
     }
   }
 }

@@ -19,11 +19,11 @@ struct FeatureSteps {
   std::size_t features;
   std::size_t runs;    // A multiple of kRunMultiple.
   const Real* inputs;  // features x steps.
-  const Real* labels;  // runs x steps.
   const Real* sizes;   // Of each step.
-  const Real* shares;  // How much of each step's update reaches the output.
+  const Real* shares;  // How much of each step reaches the output.
+  const Real* labels;  // runs x steps.
+  Real* kept;          // runs x steps. Receives share times step size times residual.
   Real* iterates;      // runs x features, updated.
-  Real* outputs;       // runs x features, updated.
 };
 
 template <typename Real>

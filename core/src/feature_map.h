@@ -1,7 +1,13 @@
 // One draw of the random features. Eigen hands the products to BLAS.
+//
+// Gaussian inputs look the same in every basis, so take the one in which W is lower triangular.
+// There W has standard normal entries below its diagonal, and on it the length of what remains of
+// each row (Bartlett's decomposition). Features and covariance keep exactly their distribution,
+// while the products cost half as much at m = d, and d / m times less again for fewer units.
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <span>
@@ -30,33 +36,57 @@ class FeatureMap {
     UseOneBlasThread();
   }
 
-  void DrawWeights(GaussianStream& stream) { stream.Fill(Entries(weights_)); }
+  void DrawWeights(GaussianStream& stream) {
+    stream.Fill(Entries(weights_));
+    Eigen::ArrayX<Real> squares = Eigen::ArrayX<Real>::Zero(rank_);
+    for (Eigen::Index j = 0; j < weights_.cols(); ++j) {
+      auto rest_of_rows = weights_.col(j).head(std::min(j + 1, rank_));
+      squares.head(rest_of_rows.size()) += rest_of_rows.array().square();
+      rest_of_rows.setZero();
+    }
+    weights_.diagonal() = squares.sqrt();
+    weights_.leftCols(rank_) *= 1 / std::sqrt(static_cast<Real>(space_.inputs));
+  }
 
   // Draws an input for each column of `features`, which must be whole columns of a matrix.
   void DrawFeatures(GaussianStream& stream, Eigen::Ref<Matrix<Real>> features) {
-    if (inputs_.cols() < features.cols()) inputs_.resize(weights_.cols(), features.cols());
-    auto inputs = inputs_.leftCols(features.cols());
-    stream.Fill(Entries(inputs));
-    const Real scale = 1 / std::sqrt(static_cast<Real>(space_.inputs));
-    features.topRows(weights_.rows()).noalias() = scale * weights_ * inputs;
+    auto inputs = features.topRows(rank_);
+    if (features.rows() == rank_) {
+      stream.Fill(Entries(features));
+    } else {
+      drawn_.resize(rank_, features.cols());
+      stream.Fill(Entries(drawn_));
+      inputs = drawn_;
+    }
+    if (const Eigen::Index below = weights_.rows() - rank_; below > 0) {
+      features.middleRows(rank_, below).noalias() = weights_.bottomRows(below) * drawn_;
+    }
+    MultiplyByLowerTriangle(weights_.data(), weights_.rows(), features.data(), features.rows(),
+                            rank_, features.cols());
     kernels_.activate(space_, Entries(features));
   }
 
   // Writes the lower triangle of E phi(x) phi(x)' over x, from its closed form.
   void Covariance(Matrix<Real>& covariance) const {
+    // Narrow enough to skip most of the zeros, wide enough for BLAS.
+    constexpr Eigen::Index kPanel = 64;
     const auto features = static_cast<Eigen::Index>(space_.features());
     covariance.setZero(features, features);
-    covariance.topLeftCorner(weights_.rows(), weights_.rows())
-        .template selfadjointView<Eigen::Lower>()
-        .rankUpdate(weights_, 1 / static_cast<Real>(space_.inputs));
+    for (Eigen::Index j = 0; j < rank_; j += kPanel) {
+      const Eigen::Index rows = weights_.rows() - j;
+      covariance.block(j, j, rows, rows)
+          .template selfadjointView<Eigen::Lower>()
+          .rankUpdate(weights_.block(j, j, rows, std::min(kPanel, rank_ - j)));
+    }
     kernels_.gram_to_covariance(space_, covariance.data());
   }
 
  private:
   FeatureSpace space_;
   FeatureKernels<Real> kernels_ = ChooseFeatureKernels<Real>();
-  Matrix<Real> weights_;
-  Matrix<Real> inputs_;
+  Matrix<Real> weights_;                         // W / sqrt(d).
+  Eigen::Index rank_ = weights_.diagonalSize();  // The inputs' other coordinates meet only zeros.
+  Matrix<Real> drawn_;
 };
 
 }  // namespace ratecheck::core

@@ -32,19 +32,22 @@ HWY_INLINE Words NextBits(Words& s0, Words& s1, Words& s2, Words& s3) {
   return bits;
 }
 
-// Horner's rule, constant term first.
+// Constant term first. Horner's rule on pairs of terms, which halves the chain of operations.
 template <typename D, typename... Rest>
-HWY_INLINE hn::Vec<D> Polynomial(D d, hn::Vec<D> x, float constant, Rest... rest) {
+HWY_INLINE hn::Vec<D> Polynomial(D d, hn::Vec<D> x, float constant, float linear, Rest... rest) {
+  const auto pair = hn::MulAdd(hn::Set(d, linear), x, hn::Set(d, constant));
   if constexpr (sizeof...(rest) == 0) {
-    return hn::Set(d, constant);
+    return pair;
+  } else if constexpr (sizeof...(rest) == 1) {
+    return hn::MulAdd(hn::Set(d, rest...), hn::Mul(x, x), pair);
   } else {
-    return hn::MulAdd(Polynomial(d, x, rest...), x, hn::Set(d, constant));
+    return hn::MulAdd(Polynomial(d, x, rest...), hn::Mul(x, x), pair);
   }
 }
 
-// sqrt(-2 ln u) for u = k / 2^31 with k odd, which keeps u from 0 and the radius below 6.56.
+// -2 ln u for u = k / 2^31 with k odd, which keeps u from 0 and the radius below 6.56.
 template <typename D, typename Words>
-HWY_INLINE hn::Vec<D> Radius(D d, Words bits) {
+HWY_INLINE hn::Vec<D> SquaredRadius(D d, Words bits) {
   const hn::RebindToSigned<D> di;
   const auto k = hn::Or(hn::BitCast(di, hn::ShiftRight<1>(bits)), hn::Set(di, 1));
   // u = 2^exponent (1 + f) with 1 + f in [sqrt(1/2), sqrt(2)), read off the bits of float(k).
@@ -58,7 +61,7 @@ HWY_INLINE hn::Vec<D> Radius(D d, Words bits) {
   const auto ratio = Polynomial(d, f, -1.99999994F, 1.0000075F, -0.66669212F, 0.499378139F,
                                 -0.398266958F, 0.345564121F, -0.322524958F, 0.197907015F);
   constexpr float kMinusTwoLnTwo = -1.38629436F;
-  return hn::Sqrt(hn::MulAdd(ratio, f, hn::Mul(exponent, hn::Set(d, kMinusTwoLnTwo))));
+  return hn::MulAdd(ratio, f, hn::Mul(exponent, hn::Set(d, kMinusTwoLnTwo)));
 }
 
 // The top bit picks a half of the circle and the others an angle within it, so that the
@@ -80,27 +83,36 @@ HWY_INLINE void PointOnCircle(D d, Words bits, hn::Vec<D> radius, hn::Vec<D>& x,
 }
 
 // Writes 2 * pairs vectors of draws, `stride` apart, and advances the generators, whose four words
-// are `stride` apart in `state` too.
+// are `stride` apart in `state` too. In a single loop each pair would be one chain of some ninety
+// cycles, too long for the processor to overlap; short loops over a few pairs keep it busy.
 template <typename D>
 HWY_INLINE void DrawPairs(D d, std::uint32_t* HWY_RESTRICT state, std::size_t stride,
                           std::size_t pairs, float* HWY_RESTRICT draws) {
   const hn::RebindToUnsigned<D> du;
+  float* const end = draws + 2 * pairs * stride;
   auto s0 = hn::LoadU(du, state);
   auto s1 = hn::LoadU(du, state + stride);
   auto s2 = hn::LoadU(du, state + 2 * stride);
   auto s3 = hn::LoadU(du, state + 3 * stride);
-  for (std::size_t pair = 0; pair < pairs; ++pair) {
-    const auto radius = Radius(d, NextBits(s0, s1, s2, s3));
-    auto x = hn::Zero(d);
-    auto y = hn::Zero(d);
-    PointOnCircle(d, NextBits(s0, s1, s2, s3), radius, x, y);
-    hn::StoreU(x, d, draws + 2 * pair * stride);
-    hn::StoreU(y, d, draws + (2 * pair + 1) * stride);
+  for (float* pair = draws; pair != end; pair += 2 * stride) {
+    hn::StoreU(hn::BitCast(d, NextBits(s0, s1, s2, s3)), d, pair);
+    hn::StoreU(hn::BitCast(d, NextBits(s0, s1, s2, s3)), d, pair + stride);
   }
   hn::StoreU(s0, du, state);
   hn::StoreU(s1, du, state + stride);
   hn::StoreU(s2, du, state + 2 * stride);
   hn::StoreU(s3, du, state + 3 * stride);
+  for (float* pair = draws; pair != end; pair += 2 * stride) {
+    hn::StoreU(SquaredRadius(d, hn::BitCast(du, hn::LoadU(d, pair))), d, pair);
+  }
+  for (float* pair = draws; pair != end; pair += 2 * stride) {
+    auto x = hn::Zero(d);
+    auto y = hn::Zero(d);
+    PointOnCircle(d, hn::BitCast(du, hn::LoadU(d, pair + stride)), hn::Sqrt(hn::LoadU(d, pair)), x,
+                  y);
+    hn::StoreU(x, d, pair);
+    hn::StoreU(y, d, pair + stride);
+  }
 }
 
 }  // namespace ratecheck::core::HWY_NAMESPACE

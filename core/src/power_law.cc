@@ -63,7 +63,8 @@ double EscapeTime(const PowerLaw& law, double start, double sum_of_steps) {
   };
   // Wide enough for any horizon that a double can hold, without overflow in Target.
   const double widest = 700 / (law.alpha + law.beta);
-  if (!(surplus(-widest) > 0 && surplus(widest) < 0)) {
+  const bool bracketed = surplus(-widest) > 0 && surplus(widest) < 0;
+  if (!bracketed) {
     return std::numeric_limits<double>::quiet_NaN();
   }
   const auto [low, high] = boost::math::tools::bisect(

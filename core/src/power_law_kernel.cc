@@ -2,17 +2,15 @@
 // vectors. All arrays are laid out by coordinate, then by lane.
 #include "power_law_kernel.h"
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <new>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "flush_subnormals.h"
+#include "lanewise.h"
 #include "seeding.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -21,6 +19,7 @@
 #include <hwy/highway.h>
 
 #include "gaussian-inl.h"
+#include "sweep-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ratecheck::core::HWY_NAMESPACE {
@@ -28,18 +27,6 @@ namespace {
 
 // Step sizes are tabulated, and sums of iterates folded into double precision, this often.
 constexpr std::size_t kChunkSteps = 256;
-
-template <typename Real>
-using Lanewise = hwy::AlignedFreeUniquePtr<Real[]>;  // NOLINT(*-avoid-c-arrays): Highway's type.
-
-template <typename Real>
-Lanewise<Real> Allocate(std::size_t vectors, double value) {
-  const std::size_t count = vectors * hn::Lanes(hn::ScalableTag<Real>());
-  Lanewise<Real> array = hwy::AllocateAligned<Real>(count);
-  if (!array) throw std::bad_alloc();
-  std::fill_n(array.get(), count, static_cast<Real>(value));
-  return array;
-}
 
 // The inputs of the last two examples, and the label of the newer one.
 template <typename Real>
@@ -107,67 +94,31 @@ class Examples {
   std::vector<Real> scales_;
   std::vector<Real> targets_;
   std::vector<std::uint32_t> state_ = std::vector<std::uint32_t>(4 * lanes_);
-  Lanewise<float> draws_ = Allocate<float>(kPiece, 0);
-  Lanewise<Real> older_ = Allocate<Real>(columns_, 0);
-  Lanewise<Real> newer_ = Allocate<Real>(columns_, 0);
+  Lanewise<float> draws_ = Allocate<float>(kPiece * lanes_);
+  Lanewise<Real> older_ = Allocate<Real>(columns_ * lanes_);
+  Lanewise<Real> newer_ = Allocate<Real>(columns_ * lanes_);
 };
 
-// The vector forms of LinearModel and QuadraticModel.
-struct LinearRule {
-  template <typename V>
-  static HWY_INLINE V Weight(V w) {
-    return w;
-  }
-  template <typename V>
-  static HWY_INLINE V Step(V w, V x, V scale) {
-    return hn::NegMulAdd(scale, x, w);
-  }
-};
-
-struct QuadraticRule {
-  template <typename V>
-  static HWY_INLINE V Weight(V v) {
-    return hn::Mul(v, v);
-  }
-  template <typename V>
-  static HWY_INLINE V Step(V v, V x, V scale) {
-    return hn::NegMulAdd(hn::Mul(scale, x), v, v);
+// The vector forms of LinearModel and QuadraticModel: a step on the older example, and a term of
+// the prediction for the newer one.
+template <Parameterization kModel, typename Real>
+struct StepAndPredict {
+  const Real* older;
+  const Real* newer;
+  Real* parameters;
+  template <typename D, typename V>
+  HWY_INLINE V operator()(D d, std::size_t coordinate, V scale, V prediction) const {
+    constexpr bool kQuadratic = kModel == Parameterization::kQuadratic;
+    const std::size_t i = coordinate * hn::Lanes(d);
+    const V v = hn::Load(d, parameters + i);
+    const V x = hn::Load(d, older + i);
+    const V stepped =
+        kQuadratic ? hn::NegMulAdd(hn::Mul(scale, x), v, v) : hn::NegMulAdd(scale, x, v);
+    hn::Store(stepped, d, parameters + i);
+    return hn::MulAdd(kQuadratic ? hn::Mul(stepped, stepped) : stepped, hn::Load(d, newer + i),
+                      prediction);
   }
 };
-
-template <typename Rule, typename D, typename Real = hn::TFromD<D>>
-HWY_INLINE hn::Vec<D> StepCoordinate(D d, hn::Vec<D> scale, const Real* older, const Real* newer,
-                                     Real* parameter, hn::Vec<D> prediction) {
-  const auto stepped = Rule::Step(hn::Load(d, parameter), hn::Load(d, older), scale);
-  hn::Store(stepped, d, parameter);
-  return hn::MulAdd(Rule::Weight(stepped), hn::Load(d, newer), prediction);
-}
-
-// Steps on the older example and predicts the newer one in a single pass over the parameters.
-template <typename Rule, typename D, typename Real = hn::TFromD<D>>
-HWY_INLINE hn::Vec<D> StepAndPredict(D d, hn::Vec<D> scale, const Real* HWY_RESTRICT older,
-                                     const Real* HWY_RESTRICT newer, Real* HWY_RESTRICT parameters,
-                                     std::size_t dimension) {
-  const std::size_t n = hn::Lanes(d);
-  // Four sums, so that no addition waits for the one before.
-  auto a = hn::Zero(d);
-  auto b = hn::Zero(d);
-  auto c = hn::Zero(d);
-  auto e = hn::Zero(d);
-  std::size_t i = 0;
-  for (; i + 4 * n <= dimension * n; i += 4 * n) {
-    a = StepCoordinate<Rule>(d, scale, older + i, newer + i, parameters + i, a);
-    b = StepCoordinate<Rule>(d, scale, older + i + n, newer + i + n, parameters + i + n, b);
-    c = StepCoordinate<Rule>(d, scale, older + i + 2 * n, newer + i + 2 * n, parameters + i + 2 * n,
-                             c);
-    e = StepCoordinate<Rule>(d, scale, older + i + 3 * n, newer + i + 3 * n, parameters + i + 3 * n,
-                             e);
-  }
-  for (; i < dimension * n; i += n) {
-    a = StepCoordinate<Rule>(d, scale, older + i, newer + i, parameters + i, a);
-  }
-  return hn::Add(hn::Add(a, b), hn::Add(c, e));
-}
 
 // One learner in every lane. Pass t turns iterate t - 1 into iterate t and predicts example t + 1;
 // pass 0 has a residual of zero, so it only predicts.
@@ -178,8 +129,8 @@ class LearnerLanes {
       : learner_(learner),
         dimension_(dimension),
         steps_(steps),
-        parameters_(Allocate<Real>(dimension, learner.start)),
-        chunk_sum_(Allocate<Real>(averages() ? dimension : 1, 0)),
+        parameters_(Allocate<Real>(dimension * lanes_, learner.start)),
+        chunk_sum_(Allocate<Real>(averages() ? dimension * lanes_ : 1)),
         sum_(averages() ? dimension * lanes_ : 0) {}
 
   void BeginChunk(std::uint64_t first_pass) {
@@ -198,12 +149,14 @@ class LearnerLanes {
   HWY_INLINE void Pass(std::uint64_t t, const Examples<Real>& examples, V labels) {
     const hn::ScalableTag<Real> d;
     const V scale = hn::Mul(hn::Load(d, residual_.get()), hn::Set(d, step_sizes_[t % kChunkSteps]));
+    using Quadratic = StepAndPredict<Parameterization::kQuadratic, Real>;
+    using Linear = StepAndPredict<Parameterization::kLinear, Real>;
     const V prediction =
         learner_.model == Parameterization::kQuadratic
-            ? StepAndPredict<QuadraticRule>(d, scale, examples.older(), examples.newer(),
-                                            parameters_.get(), dimension_)
-            : StepAndPredict<LinearRule>(d, scale, examples.older(), examples.newer(),
-                                         parameters_.get(), dimension_);
+            ? Sweep(d, dimension_, scale,
+                    Quadratic{examples.older(), examples.newer(), parameters_.get()})
+            : Sweep(d, dimension_, scale,
+                    Linear{examples.older(), examples.newer(), parameters_.get()});
     hn::Store(hn::Sub(prediction, labels), d, residual_.get());
     if (t < first_averaged_ || t == steps_) return;
     const Real* HWY_RESTRICT parameters = parameters_.get();
@@ -237,7 +190,7 @@ class LearnerLanes {
   Lanewise<Real> parameters_;
   Lanewise<Real> chunk_sum_;
   std::vector<double> sum_;
-  Lanewise<Real> residual_ = Allocate<Real>(1, 0);
+  Lanewise<Real> residual_ = Allocate<Real>(lanes_);
   std::array<Real, kChunkSteps> step_sizes_ = {};
 };
 

@@ -103,8 +103,9 @@ class Simulator {
     labels_.block(draws_, 0, draws_, count) =
         static_cast<Real>(trainings_[k].noise) * noise_.leftCols(count);
     kernels_.step({static_cast<std::size_t>(count), static_cast<std::size_t>(features_),
-                   static_cast<std::size_t>(runs_), block_.data(), labels_.data(), sizes_.data(),
-                   shares_.data(), iterates_[k].data(), outputs_[k].data()});
+                   static_cast<std::size_t>(runs_), block_.data(), sizes_.data(), shares_.data(),
+                   labels_.data(), kept_.data(), iterates_[k].data()});
+    outputs_[k].noalias() += kept_.leftCols(count) * block_.leftCols(count).transpose();
   }
 
   [[nodiscard]] BiasVariance Errors(std::size_t k) const {
@@ -131,6 +132,7 @@ class Simulator {
   Matrix<Real> block_ = Matrix<Real>(features_, kBlockSamples);
   Matrix<Real> noise_ = Matrix<Real>(draws_, kBlockSamples);
   Matrix<Real> labels_ = Matrix<Real>::Zero(runs_, kBlockSamples);
+  Matrix<Real> kept_ = Matrix<Real>(runs_, kBlockSamples);
   std::vector<Real> sizes_ = std::vector<Real>(kBlockSamples);
   std::vector<Real> shares_ = std::vector<Real>(kBlockSamples);
   std::vector<Matrix<Real>> iterates_ = std::vector<Matrix<Real>>(trainings_.size());

@@ -20,7 +20,7 @@ struct Neuron {
   }
 };
 
-// The squared distance from a teacher after `steps` steps of size 0.5 / sqrt(steps).
+// The squared distance from a teacher after `steps` steps of size 0.25 / sqrt(steps).
 double SquaredError(std::uint64_t steps, std::uint64_t seed) {
   const std::vector<double> teacher(8, 0.1);
   std::mt19937_64 bits(seed);
@@ -31,7 +31,7 @@ double SquaredError(std::uint64_t steps, std::uint64_t seed) {
     for (double& x : example.input) x = sign();
     example.label = Neuron::Predict(teacher, example.input) + 0.1 * sign();
   };
-  const core::SgdOptions options{steps, core::Schedule::Constant(0.5 / std::sqrt(steps))};
+  const core::SgdOptions options{steps, core::Schedule::Constant(0.25 / std::sqrt(steps))};
   double error = 0;
   for (const double w : core::RunSgd(Neuron(), draw, std::vector(8, 0.0), options).parameters) {
     error += std::pow(w - 0.1, 2);
@@ -40,7 +40,7 @@ double SquaredError(std::uint64_t steps, std::uint64_t seed) {
 }
 
 TEST(Neuron, ErrorFollowsTheStepSize) {
-  const auto errors = ratecheck::Measure(ratecheck::Geometric(100, 2, 8), SquaredError);
+  const auto errors = ratecheck::Measure(ratecheck::Geometric(400, 2, 7), SquaredError);
   EXPECT_THAT(errors, ratecheck::HasRate("Theta(T^-0.5)"));
   EXPECT_THAT(errors, ratecheck::Refutes("O(1/T)"));
 }

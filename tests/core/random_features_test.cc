@@ -36,11 +36,19 @@ class PlainReplicate {
       : problem_(problem),
         replicate_(replicate),
         weights_(
-            DrawRows({1, replicate, kWeightStream}, problem.space.units, problem.space.inputs)) {}
+            DrawRows({1, replicate, kWeightStream}, problem.space.units, problem.space.inputs)) {
+    // The engine's triangular form. The reference values, from dense W, check its distribution.
+    for (std::size_t i = 0; i < std::min(weights_.size(), problem.space.inputs); ++i) {
+      const Vector rest(weights_[i].begin() + static_cast<std::ptrdiff_t>(i), weights_[i].end());
+      weights_[i][i] = std::sqrt(Dot(rest, rest));
+      weights_[i].resize(i + 1);
+      weights_[i].resize(problem.space.inputs);
+    }
+  }
 
   [[nodiscard]] Vector Features(GaussianStream& inputs) const {
     Vector x(problem_.space.inputs);
-    inputs.Fill(x);
+    inputs.Fill(std::span(x).first(std::min(x.size(), weights_.size())));
     Vector features(problem_.space.features());
     for (std::size_t i = 0; i < weights_.size(); ++i) {
       const double z = Dot(weights_[i], x) / std::sqrt(d_);
@@ -118,7 +126,8 @@ using FeatureKernel = test::EachTarget;
 
 TEST_P(FeatureKernel, FollowsThePlainLoopOnTheSameDraws) {
   for (const FeatureProblem& problem : {FeatureProblem{{19, 7, Activation::kRelu}, 301, 9},
-                                        FeatureProblem{{21, 30, Activation::kFourier}, 301, 3}}) {
+                                        FeatureProblem{{21, 30, Activation::kFourier}, 301, 3},
+                                        FeatureProblem{{67, 70, Activation::kRelu}, 301, 1}}) {
     const auto singles = SimulateRandomFeatures(problem, kTrainings, {1, 4, 2, Precision::kSingle});
     const auto doubles = SimulateRandomFeatures(problem, kTrainings, {1, 4, 2, Precision::kDouble});
     for (std::size_t k = 0; k < kTrainings.size(); ++k) {

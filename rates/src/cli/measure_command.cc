@@ -72,7 +72,10 @@ Json PointJson(const GridPoint& point) {
   const Experiment& experiment = *point.setup.experiment;
   Json json = {{"parameters", Json::object()},
                {"diverged", point.diverged},
-               {"survivors_only", point.diverged > 0}};
+               {"survivors_only", point.diverged > 0},
+               {"precision", experiment.engine->precision(point.setup) == core::Precision::kSingle
+                                 ? "single"
+                                 : "double"}};
   for (const Key& key : experiment.keys) {
     Json& value = json["parameters"][key.name];
     if (key.domain.whole) {

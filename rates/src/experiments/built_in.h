@@ -25,6 +25,7 @@ std::vector<Key> WithSgdKeys(std::vector<Key> keys, const std::string& schedule,
 
 core::Schedule ScheduleOf(const Setup& setup, double first_step, std::uint64_t steps);
 core::Output OutputOf(const Setup& setup);
-core::Precision PrecisionOf(const Setup& setup);
+// `safe` is what "auto" stands for.
+core::Precision PrecisionOf(const Setup& setup, core::Precision safe);
 
 }  // namespace ratecheck::rates

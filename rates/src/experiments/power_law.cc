@@ -19,6 +19,10 @@ core::Learner LearnerOf(const Setup& setup) {
           ScheduleOf(setup, setup.Number("eta"), setup.Whole("T")), OutputOf(setup)};
 }
 
+core::Precision ChoosePrecision(const Setup& setup) {
+  return PrecisionOf(setup, core::SafePrecision(LawOf(setup), setup.Whole("T"), LearnerOf(setup)));
+}
+
 Cost CostOf(std::span<const Setup> setups, core::Precision precision) {
   const auto learners = static_cast<double>(setups.size());
   const double dimension = setups[0].Number("M");
@@ -50,7 +54,7 @@ double FullSteps(const Setup& setup) {
 
 Experiment PowerLawExperiment(std::string name, std::string summary,
                               const std::vector<Key>& own_keys) {
-  static const Engine engine = {PrecisionOf, CostOf, Simulate};
+  static const Engine engine = {ChoosePrecision, CostOf, Simulate};
   std::vector<Key> keys = {
       {"alpha", "3", Domain::Above(1), Role::kData, "input i has variance i^-alpha"},
       {"beta", "2", Domain::Above(1), Role::kData, "input i carries signal i^-beta"},

@@ -31,6 +31,20 @@ core::FeatureSpace SpaceOf(const Setup& setup) {
 
 bool HasWorstTeacher(const Setup& setup) { return setup.Word("teacher") == "worst"; }
 
+core::FeatureProblem ProblemOf(const Setup& setup) {
+  return {SpaceOf(setup), setup.Whole("n"), setup.Whole("draws")};
+}
+
+core::Training TrainingOf(const Setup& setup) {
+  return {ScheduleOf(setup, setup.Number("gamma0"), setup.Whole("n")), OutputOf(setup),
+          HasWorstTeacher(setup) ? core::Teacher::kWorst : core::Teacher::kRandom,
+          setup.Number("tau")};
+}
+
+core::Precision ChoosePrecision(const Setup& setup) {
+  return PrecisionOf(setup, core::SafePrecision(ProblemOf(setup), TrainingOf(setup)));
+}
+
 Cost TrainingCost(std::span<const Setup> setups, core::Precision precision) {
   const double n = setups[0].Number("n");
   const double m = setups[0].Number("m");
@@ -47,17 +61,11 @@ Cost TrainingCost(std::span<const Setup> setups, core::Precision precision) {
 }
 
 std::vector<std::vector<Outcome>> Train(std::span<const Setup> setups, const core::Batch& batch) {
-  const core::FeatureProblem problem{SpaceOf(setups[0]), setups[0].Whole("n"),
-                                     setups[0].Whole("draws")};
   std::vector<core::Training> trainings;
-  for (const Setup& setup : setups) {
-    trainings.push_back({ScheduleOf(setup, setup.Number("gamma0"), problem.samples),
-                         OutputOf(setup),
-                         HasWorstTeacher(setup) ? core::Teacher::kWorst : core::Teacher::kRandom,
-                         setup.Number("tau")});
-  }
+  for (const Setup& setup : setups) trainings.push_back(TrainingOf(setup));
   std::vector<std::vector<Outcome>> outcomes;
-  for (const auto& replicates : core::SimulateRandomFeatures(problem, trainings, batch)) {
+  for (const auto& replicates :
+       core::SimulateRandomFeatures(ProblemOf(setups[0]), trainings, batch)) {
     outcomes.emplace_back();
     for (const auto [bias, variance] : replicates) {
       outcomes.back().push_back(bias == core::kDiverged ? Outcome{} : Outcome{bias, variance});
@@ -90,7 +98,7 @@ std::vector<std::vector<Outcome>> SampleSpectra(std::span<const Setup> setups,
 }  // namespace
 
 Experiment RandomFeaturesExperiment() {
-  static const Engine engine = {PrecisionOf, TrainingCost, Train};
+  static const Engine engine = {ChoosePrecision, TrainingCost, Train};
   const std::vector<Key> keys = WithSpaceKeys(
       1, {{"n", "200", Domain::Whole(1, kMostSteps), Role::kData, "steps, each on a fresh sample"},
           {"gamma0", "0.3", Domain::AtLeast(0), Role::kLearner, "first step size"},

@@ -11,8 +11,8 @@ std::vector<Key> WithSgdKeys(std::vector<Key> keys, const std::string& schedule,
        {"zeta", "0", Domain::AtLeast(0), Role::kLearner, "the polynomial schedule is t^-zeta"},
        {"output", output, Domain::OneOf({"last", "average", "tail-average"}), Role::kLearner,
         "which iterate is returned"},
-       {"precision", "single", Domain::OneOf({"single", "double"}), Role::kLearner,
-        "of the arithmetic"}});
+       {"precision", "auto", Domain::OneOf({"auto", "single", "double"}), Role::kLearner,
+        "auto is single wherever that is accurate"}});
   return keys;
 }
 
@@ -29,8 +29,10 @@ core::Output OutputOf(const Setup& setup) {
   return output == "average" ? core::Output::kAverage : core::Output::kTailAverage;
 }
 
-core::Precision PrecisionOf(const Setup& setup) {
-  return setup.Word("precision") == "single" ? core::Precision::kSingle : core::Precision::kDouble;
+core::Precision PrecisionOf(const Setup& setup, core::Precision safe) {
+  const std::string& precision = setup.Word("precision");
+  if (precision == "auto") return safe;
+  return precision == "single" ? core::Precision::kSingle : core::Precision::kDouble;
 }
 
 }  // namespace ratecheck::rates

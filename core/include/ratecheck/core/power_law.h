@@ -43,6 +43,10 @@ struct Learner {
                                                                 std::span<const Learner> learners,
                                                                 const Batch& batch);
 
+// Single, unless an estimate of its rounding comes to a thousandth of the risk.
+[[nodiscard]] Precision SafePrecision(const PowerLaw& law, std::uint64_t steps,
+                                      const Learner& learner);
+
 // How many replicates run side by side in one vector. Fewer cost as much.
 [[nodiscard]] std::size_t ReplicatesPerVector(Precision precision);
 

@@ -58,6 +58,9 @@ struct BiasVariance {
 [[nodiscard]] std::vector<std::vector<BiasVariance>> SimulateRandomFeatures(
     const FeatureProblem& problem, std::span<const Training> trainings, const Batch& batch);
 
+// Single, unless its rounding could come to a thousandth of the bias or the variance.
+[[nodiscard]] Precision SafePrecision(const FeatureProblem& problem, const Training& training);
+
 // Of the covariance of the features over both x and W.
 struct Spectrum {
   double largest = 0;

@@ -50,12 +50,11 @@ class Measurement {
 };
 
 // `run(size, seed)` returns one random value, such as an error; `run(size)` an exact one.
-template <std::ranges::input_range Sizes = std::vector<double>, typename Function>
+template <std::ranges::common_range Sizes = std::vector<double>, typename Function>
 [[nodiscard]] Measurement Measure(const Sizes& sizes, Function run,
                                   const MeasureOptions& options = {}) {
   using Size = std::ranges::range_value_t<Sizes>;
-  std::vector<double> reals;
-  for (const Size& size : sizes) reals.push_back(static_cast<double>(size));
+  const std::vector<double> reals(std::ranges::begin(sizes), std::ranges::end(sizes));
   if constexpr (std::invocable<Function&, Size, std::uint64_t>) {
     const std::function<double(Size, std::uint64_t)> random = std::move(run);
     return {

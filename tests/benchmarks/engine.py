@@ -1,0 +1,207 @@
+"""Times ratecheck beside its peers and its limits, and prints the tables of docs/speed.md.
+
+Usage: engine.py FOLDER_OF_PROGRAMS [SECTION ...]
+Each time is that of a whole process, the least of three rounds in which the
+contestants take turns. Before any ratio is printed, the two sides must agree
+on what they computed.
+"""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROUNDS = 3
+SIZES = {16: (16000, 1024), 256: (16000, 128), 10000: (3200, 16)}  # T and replicates, by M.
+PROGRAMS = Path(sys.argv[1])
+# A forced OpenBLAS kernel would slow both sides, and unequally.
+for variable in "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE":
+    os.environ.pop(variable, None)
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+
+Command = list[str]
+
+
+@dataclass
+class Timing:
+    seconds: float
+    output: Any
+
+    def quantities(self) -> dict[str, dict[str, float]]:
+        point = self.output["points"][0] if "points" in self.output else self.output
+        return dict(point["quantities"])
+
+
+def together(*commands: Command) -> Timing:
+    start = time.perf_counter()
+    processes = [subprocess.Popen(c, stdout=subprocess.PIPE) for c in commands]
+    outputs = [process.communicate()[0] for process in processes]
+    seconds = time.perf_counter() - start
+    if any(process.returncode for process in processes):
+        sys.exit(f"failed: {commands}")
+    return Timing(seconds, json.loads(outputs[0]))
+
+
+def race(*contestants: list[Command]) -> list[Timing]:
+    rounds = [[together(*commands) for commands in contestants] for _ in range(ROUNDS)]
+    return [min(timings, key=lambda timing: timing.seconds) for timings in zip(*rounds)]
+
+
+def assignments(options: dict[str, object]) -> list[str]:
+    return [f"{key}={value}" for key, value in options.items()]
+
+
+def ratecheck(experiment: str, replicates: int, threads: int = 1, **options: object) -> Command:
+    flags = f"--replicates {replicates} --threads {threads} --json --quiet".split()
+    return [str(PROGRAMS / "ratecheck"), "measure", experiment, *assignments(options), *flags]
+
+
+def peer(name: str, **options: object) -> Command:
+    return [sys.executable, str(Path(__file__).with_name("peers.py")), name, *assignments(options)]
+
+
+def baseline(*arguments: object) -> Command:
+    return [str(PROGRAMS / "engine_baselines"), *map(str, arguments)]
+
+
+def ratio(other: Timing, ours: Timing) -> str:
+    """For a Python peer also without its start-up, which longer runs would hide."""
+    for name, theirs in other.quantities().items():
+        mine = ours.quantities()[name]
+        if abs(theirs["mean"] - mine["mean"]) > 5 * math.hypot(theirs["stderr"], mine["stderr"]):
+            sys.exit(f"the two sides disagree on {name}: {theirs} against {mine}")
+    text = f"{other.seconds / ours.seconds:.1f}"
+    if "seconds" in other.output:
+        text += f" ({other.output['seconds'] / ours.seconds:.1f})"
+    return text
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" + "|--:" * (len(cells) - 1) + "|")
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def quadratic() -> None:
+    heading("Quadratic SGD", "ns a coordinate and step", "numba", "numpy", "plain C++", "bit limit")
+    for size, (steps, replicates) in SIZES.items():
+        work: dict[str, Any] = {"M": size, "T": steps, "eta": 0.05, "replicates": replicates}
+        ours, *others, bits = race(
+            [ratecheck("quadratic", **work)],
+            [peer("numba-quadratic", **work)],
+            [peer("numpy-quadratic", **work)],
+            [baseline("plain", size, steps, replicates)],
+            [baseline("bits", (size + 1) * steps * replicates)],
+        )
+        row(
+            f"M = {size}",
+            f"{1e9 * ours.seconds / (size * steps * replicates):.2f}",
+            *(ratio(other, ours) for other in others),
+            f"{bits.seconds / ours.seconds:.0%}",
+        )
+
+
+def grid() -> None:
+    heading("16 step sizes at M = 256", "ns a coordinate and step", "numba, once for each")
+    steps = [round(0.05 * 0.8**k, 6) for k in range(16)]
+    work: dict[str, Any] = {"M": 256, "T": 16000, "replicates": 64}
+    [ours] = race([ratecheck("quadratic", eta=",".join(map(str, steps)), **work)])
+    runs = [together(peer("numba-quadratic", eta=eta, **work)) for eta in steps]
+    output = runs[0].output | {"seconds": sum(run.output["seconds"] for run in runs)}
+    numba = Timing(sum(run.seconds for run in runs), output)
+    nanoseconds = 1e9 * ours.seconds / len(steps) / math.prod(work.values())
+    row("shared draws", f"{nanoseconds:.2f}", ratio(numba, ours))
+
+
+def features() -> None:
+    heading("Random features", "ms a replicate", "numpy", "product limit")
+    for n, m, d, replicates in (1024, 512, 512, 200), (200, 40, 50, 10000):
+        work: dict[str, Any] = {"n": n, "m": m, "d": d, "gamma0": 0.3, "replicates": replicates}
+        ours, numpy, products = race(
+            [ratecheck("random-features", **work)],
+            [peer("numpy-features", **work)],
+            [baseline("products", n, m, replicates)],
+        )
+        row(
+            f"n = {n}, m = {m}, d = {d}",
+            f"{1e3 * ours.seconds / replicates:.3g}",
+            ratio(numpy, ours),
+            f"{products.seconds / ours.seconds:.0%}",
+        )
+
+
+def scaling() -> None:
+    heading("Scaling", "Share of the ideal")
+    cases: list[tuple[str, int, dict[str, Any]]] = [
+        ("quadratic", 256, {"M": 256, "T": 64000}),
+        ("random-features", 256, {"n": 1024, "m": 512, "d": 512}),
+    ]
+    for experiment, replicates, options in cases:
+        half = ratecheck(experiment, replicates // 2, **options)
+        threads, processes = race([ratecheck(experiment, replicates, 2, **options)], [half, half])
+        share = processes.seconds / threads.seconds
+        row(f"{experiment}: two threads against two processes", f"{share:.0%}")
+    base: dict[str, Any] = {"T": 32000, "M": 256, "replicates": 96}
+    wide = base | {"M": 1000, "T": 8000}
+    for key, start in ("T", base), ("replicates", base), ("M", base), ("M", wide):
+        tenfold = start | {key: 10 * start[key]}
+        small, large = race([ratecheck("quadratic", **start)], [ratecheck("quadratic", **tenfold)])
+        row(f"ten times {key}, from {start[key]}", f"{10 * small.seconds / large.seconds:.0%}")
+
+
+def peak_mib(command: Command) -> float:
+    """Through GNU time, because a forked child inherits its parent's peak."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        together(["time", "--format=%M", f"--output={report.name}", *command])
+        return int(report.read()) / 1024
+
+
+def memory() -> None:
+    heading("Memory, two threads", "Peak MiB")
+    for size, steps in (10000, 1000), (10000, 30000):
+        peak = peak_mib(ratecheck("quadratic", 32, 2, M=size, T=steps))
+        row(f"M = {size}, T = {steps}", f"{peak:.0f}")
+
+
+def describe_machine() -> None:
+    import numba
+    import numpy
+    import scipy.linalg
+    import threadpoolctl
+
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    model = next((line.split(": ")[1] for line in lines if line.startswith("model name")), "CPU")
+    ours = together(baseline("kernels")).output
+    theirs = {
+        f"OpenBLAS {pool['version']}, {pool['architecture']} kernel"
+        for pool in threadpoolctl.threadpool_info()
+        if pool["internal_api"] == "openblas"
+    }
+    print(f"{model}, {os.cpu_count()} cores. ratecheck: {ours['vectors']}, {ours['blas']}.")
+    versions = (f"{module.__name__} {module.__version__}" for module in (numba, numpy, scipy))
+    print(f"{', '.join(versions)}: {', '.join(theirs)}.")
+
+
+SECTIONS: dict[str, Callable[[], None]] = {
+    section.__name__: section for section in (quadratic, grid, features, scaling, memory)
+}
+
+if __name__ == "__main__":
+    if not set(sys.argv[2:]) <= set(SECTIONS):
+        sys.exit(f"the sections are {', '.join(SECTIONS)}")
+    describe_machine()
+    for size in SIZES:  # Fills numba's cache, so that no compilation is timed.
+        together(peer("numba-quadratic", M=size, T=8, eta=0, replicates=2))
+    for section_name in sys.argv[2:] or SECTIONS:
+        SECTIONS[section_name]()
