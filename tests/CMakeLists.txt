@@ -9,6 +9,7 @@ function(ratecheck_add_tests folder)
   add_executable(${folder}_tests ${sources})
   ratecheck_configure(${folder}_tests)
   target_include_directories(${folder}_tests PRIVATE .)
+  target_compile_definitions(${folder}_tests PRIVATE RATECHECK_SOURCE="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} fmt::fmt rapidcheck GTest::gmock_main)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES LABELS ${folder})
@@ -21,8 +22,7 @@ ratecheck_add_tests(reports ratecheck::reports)
 ratecheck_add_tests(rates ratecheck::rates)
 ratecheck_add_tests(end_to_end nlohmann_json::nlohmann_json)
 add_dependencies(end_to_end_tests ratecheck)
-target_compile_definitions(end_to_end_tests PRIVATE
-  RATECHECK_PROGRAM="$<TARGET_FILE:ratecheck>" RATECHECK_SOURCE="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(end_to_end_tests PRIVATE RATECHECK_PROGRAM="$<TARGET_FILE:ratecheck>")
 
 if(RATECHECK_INSTALL)
   foreach(way IN ITEMS installed fetched deb)

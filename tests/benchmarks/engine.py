@@ -1,7 +1,7 @@
 """Times ratecheck beside its peers and its limits, and prints the tables of docs/speed.md.
 
 Usage: engine.py FOLDER_OF_PROGRAMS [SECTION ...]
-Each time is that of a whole process, the least of three rounds in which the
+Each time is that of a whole process, the least of several rounds in which the
 contestants take turns. Before any ratio is printed, the two sides must agree
 on what they computed.
 """
@@ -18,7 +18,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROUNDS = 3
 SIZES = {16: (16000, 1024), 256: (16000, 128), 10000: (3200, 16)}  # T and replicates, by M.
 PROGRAMS = Path(sys.argv[1])
 # A forced OpenBLAS kernel would slow both sides, and unequally.
@@ -49,9 +48,9 @@ def together(*commands: Command) -> Timing:
     return Timing(seconds, json.loads(outputs[0]))
 
 
-def race(*contestants: list[Command]) -> list[Timing]:
-    rounds = [[together(*commands) for commands in contestants] for _ in range(ROUNDS)]
-    return [min(timings, key=lambda timing: timing.seconds) for timings in zip(*rounds)]
+def race(*contestants: list[Command], rounds: int = 3) -> list[Timing]:
+    results = [[together(*commands) for commands in contestants] for _ in range(rounds)]
+    return [min(timings, key=lambda timing: timing.seconds) for timings in zip(*results)]
 
 
 def assignments(options: dict[str, object]) -> list[str]:
@@ -145,11 +144,12 @@ def scaling() -> None:
     heading("Scaling", "Share of the ideal")
     cases: list[tuple[str, int, dict[str, Any]]] = [
         ("quadratic", 256, {"M": 256, "T": 64000}),
-        ("random-features", 256, {"n": 1024, "m": 512, "d": 512}),
+        ("random-features", 512, {"n": 1024, "m": 512, "d": 512}),
     ]
     for experiment, replicates, options in cases:
         half = ratecheck(experiment, replicates // 2, **options)
-        threads, processes = race([ratecheck(experiment, replicates, 2, **options)], [half, half])
+        whole = ratecheck(experiment, replicates, 2, **options)
+        threads, processes = race([whole], [half, half], rounds=7)
         share = processes.seconds / threads.seconds
         row(f"{experiment}: two threads against two processes", f"{share:.0%}")
     base: dict[str, Any] = {"T": 32000, "M": 256, "replicates": 96}

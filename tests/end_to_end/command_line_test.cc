@@ -147,6 +147,18 @@ TEST_F(CommandLine, MeasureMakesAGridAndCountsDivergedRuns) {
   EXPECT_THAT(Ratecheck("measure quadratic eta=0.3").out, HasSubstr("means over survivors"));
 }
 
+TEST_F(CommandLine, PrecisionSwitchesByItselfOrByFlag) {
+  const auto precision = [&](const std::string& arguments) {
+    return Ratecheck("measure --json --replicates 1 " + arguments).Json()["points"][0]["precision"];
+  };
+  EXPECT_EQ(precision("linear"), "single");
+  EXPECT_EQ(precision("linear --double"), "double");
+  EXPECT_EQ(precision("linear sigma=0 beta=40 M=2"), "double");
+  EXPECT_EQ(precision("rf-spectrum samples=64 --double"), "double");
+  EXPECT_THAT(Ratecheck("verify my.toml --replicates 3 --double --json").out,
+              HasSubstr("precision=double"));
+}
+
 TEST_F(CommandLine, CalibrationJoinsTheReportAndStaysInIt) {
   const auto expect_both = [&] {
     const std::string index = Contents(folder.path() / "ratecheck-report/index.md");

@@ -59,6 +59,15 @@ TEST(ResultsJson, HoldsAllThatTheReportNeeds) {
   EXPECT_EQ(Rendered(ResultsFromJson(ToJson(EveryKind()))), Rendered(EveryKind()));
 }
 
+// The file is never regenerated: it stands for what users have stored.
+TEST(ResultsJson, OpensFormatVersionOne) {
+  const Results stored =
+      ResultsFromJson(test::Contents(RATECHECK_SOURCE "/tests/reports/results-v1.json"));
+  EXPECT_EQ(Tally(stored), "9 of 9 as expected: 4 held, 5 refuted as intended.");
+  EXPECT_EQ(stored.calibration.value().families.size(), 18);
+  EXPECT_EQ(RenderReport(stored).size(), 9 + 2);
+}
+
 TEST(ResultsJson, NamesThePlaceOfAFault) {
   const std::string json = ToJson(EveryKind());
   const auto expect_fault = [](const std::string& text, const std::string& message) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/report_folder.h"
+#include "input.h"
 #include "ratecheck/verify/results.h"
 #include "running/lab.h"
 
@@ -30,6 +31,7 @@ struct CommonOptions {
   LabOptions lab = {};
   bool json = false;
   bool colour = false;
+  bool force_double = false;
   ReportFolder out = "ratecheck-report";  // None if no report is wanted.
 };
 
@@ -55,5 +57,12 @@ Reply MeasureGrid(const GridOptions& options, const CommonOptions& common);
 Reply CalibrateMethod(std::size_t curves, const CommonOptions& common);
 
 Build ThisBuild();
+
+// Adds what --double stands for. An experiment without that key is always in double precision.
+inline std::vector<Assignment> AssignmentsFor(std::vector<std::string> typed,
+                                              const CommonOptions& common, bool has_precision) {
+  if (common.force_double && has_precision) typed.emplace_back("precision=double");
+  return ParseAssignments(typed);
+}
 
 }  // namespace ratecheck::rates

@@ -105,6 +105,12 @@ class CommandLine {
         "--quiet", [this] { common_.lab.display = {}; }, "Show no progress");
   }
 
+  void AddSimulationOptions(CLI::App& command) {
+    command.add_flag("--double", common_.force_double,
+                     "Double precision even where single is safe");
+    AddLabOptions(command);
+  }
+
   void AddOut(CLI::App& command) {
     const auto store = [this](const std::string& folder) { common_.out = folder; };
     command
@@ -142,7 +148,7 @@ class CommandLine {
     AddCount(command, "--replicates", verify_.replicates, kFewestReplicates, kMostReplicates,
              "At the first look (default: the budget's)");
     AddOptionalOut(command);
-    AddLabOptions(command);
+    AddSimulationOptions(command);
   }
 
   void AddList() {
@@ -165,7 +171,7 @@ class CommandLine {
     AddCount(command, "--replicates", grid_.replicates, 1, kMostReplicates,
              fmt::format("Runs at each point (default {})", grid_.replicates));
     command.add_option("--method", grid_.method, "simulate (default)")->type_name("NAME");
-    AddLabOptions(command);
+    AddSimulationOptions(command);
   }
 
   void AddReport() {

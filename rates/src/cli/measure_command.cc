@@ -135,8 +135,10 @@ Reply MeasureGrid(const GridOptions& options, const CommonOptions& common) {
     Reject("", "{} has no solver; use --method simulate", experiment.name);
   if (options.method != "simulate")
     Reject("", "{}", Unknown("method", options.method, {"simulate", "solve"}));
-  std::vector<GridPoint> grid =
-      MakeGrid(experiment, ParseAssignments(options.assignments), options.replicates);
+  std::vector<GridPoint> grid = MakeGrid(
+      experiment,
+      AssignmentsFor(options.assignments, common, experiment.FindKey("precision") != nullptr),
+      options.replicates);
 
   Lab lab(common.lab);
   for (const GridPoint& point : grid) lab.Request(point.setup, options.replicates);

@@ -1,4 +1,6 @@
 // verify, and report, which repeats its last step.
+#include <algorithm>
+
 #include "claims/plan.h"
 #include "cli/commands.h"
 #include "cli/report_folder.h"
@@ -35,9 +37,12 @@ std::optional<Calibration> EarlierCalibration(const ReportFolder& folder) {
 
 Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
   const std::vector<Selected> selected = SelectClaims(options.claims, options.only);
+  const bool has_precision = std::ranges::any_of(selected, [](const Selected& claim) {
+    return claim.spec.experiment->FindKey("precision") != nullptr;
+  });
   const std::vector<Plan> plans = MakePlans(
-      selected,
-      {options.budget, ParseAssignments(options.assignments), options.replicates, common.lab.seed});
+      selected, {options.budget, AssignmentsFor(options.assignments, common, has_precision),
+                 options.replicates, common.lab.seed});
   PrepareReportFolder(common.out);
 
   Lab lab(common.lab);

@@ -27,7 +27,7 @@ Cost CostOf(std::span<const Setup> setups, core::Precision precision) {
   const auto learners = static_cast<double>(setups.size());
   const double dimension = setups[0].Number("M");
   const std::size_t lanes = core::ReplicatesPerVector(precision);
-  const double seconds_per_vector = (3.5 + 0.7 * learners) * 1e-9;
+  const double seconds_per_vector = (5 + learners) * 1e-9;
   return {setups[0].Number("T") * (dimension + 4) * seconds_per_vector / static_cast<double>(lanes),
           dimension * static_cast<double>(lanes) * 8 * (4 + 3 * learners), lanes};
 }

@@ -10,7 +10,7 @@ namespace {
 
 // BLAS counts in 32 bits.
 constexpr double kMostUnits = 1e9;
-constexpr double kSecondsPerFlop = 2e-11;
+constexpr double kSecondsPerFlop = 1.5e-11;
 constexpr double kSecondsPerDraw = 6e-10;
 
 std::vector<Key> WithSpaceKeys(double fewest_units, const std::vector<Key>& others) {
@@ -51,12 +51,13 @@ Cost TrainingCost(std::span<const Setup> setups, core::Precision precision) {
   const double d = setups[0].Number("d");
   const auto p = static_cast<double>(SpaceOf(setups[0]).features());
   const double runs = static_cast<double>(setups.size()) * (2 * setups[0].Number("draws") + 16);
+  const double rank = std::min(m, d);
   const bool diagonalizes = std::ranges::any_of(setups, HasWorstTeacher);
-  const double flops =
-      (2 * n + m) * m * d + (6 * n + 2 * p) * p * runs + (diagonalizes ? 8 * p * p * p : 0);
+  const double flops = (n + m / 3) * (2 * m - rank) * rank + (4 * n + 2 * p) * p * runs +
+                       (diagonalizes ? 8 * p * p * p : 0);
   const double width = precision == core::Precision::kSingle ? 1 : 2;
   return {
-      width * flops * kSecondsPerFlop + (n + m) * (d + p) * kSecondsPerDraw,
+      width * flops * kSecondsPerFlop + (n * (rank + p) + m * (d + p)) * kSecondsPerDraw,
       4 * width * ((diagonalizes ? 4 : 1) * p * p + (m + 256) * d + (3 * runs + 256) * (p + 256))};
 }
 

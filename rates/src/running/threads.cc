@@ -8,13 +8,32 @@
 #include <algorithm>
 #include <atomic>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace ratecheck::rates {
+
+namespace {
+
+// Each job frees matrices that the next one needs again. Handing them back to the system in between
+// interrupts every other thread, which separate processes are spared.
+void KeepFreedMemory() {
+#ifdef __GLIBC__
+  constexpr int kLargestKeptBlock = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestKeptBlock);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestKeptBlock);
+#endif
+}
+
+}  // namespace
 
 std::size_t DefaultThreads() { return static_cast<std::size_t>(tbb::info::default_concurrency()); }
 
 void RunInOrder(std::size_t count, std::size_t threads,
                 const std::function<void(std::size_t)>& work) {
   if (count == 0) return;
+  KeepFreedMemory();
   threads = std::min(threads, count);
   // Without this TBB would not go beyond the number of cores.
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
