@@ -2,6 +2,7 @@
 // smaller than half the last place of its parameter is lost, so a coordinate stalls.
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "ratecheck/core/power_law.h"
@@ -10,11 +11,8 @@
 namespace ratecheck::core {
 namespace {
 
-// The last place of a float, relative to its value.
-constexpr double kLastPlace = 0x1p-24;
-// Updates are products of two Gaussians, so many are far below their deviation. Rounding starts to
-// bias them while that is still several last places.
-constexpr double kLeastUpdate = 8 * kLastPlace;
+// The last place of a float, relative to its value, at its coarsest.
+constexpr double kLastPlace = 0x1p-23;
 // Well below the standard error of any verdict.
 constexpr double kMostHarm = 1e-3;
 // Products of two such numbers neither overflow nor vanish in a float.
@@ -28,32 +26,55 @@ bool InSafeRange(double value) {
 struct Stretch {
   double count;
   double eigenvalue;
-  double weight;  // At the end of the run.
-  double risk_before;
-  double risk_after;
+  double target;
+  const Learner& learner;
+
+  [[nodiscard]] double Weight(double sum_of_steps) const {
+    const double start = learner.start;
+    if (learner.model == Parameterization::kLinear) {
+      return target + (start - target) * std::exp(-eigenvalue * sum_of_steps);
+    }
+    const double decay = std::exp(-2 * eigenvalue * target * sum_of_steps);
+    return start == 0 ? 0 : target / (1 + (target / (start * start) - 1) * decay);
+  }
+  [[nodiscard]] double Risk(double sum_of_steps) const {
+    return count * eigenvalue * std::pow(Weight(sum_of_steps) - target, 2);
+  }
+  [[nodiscard]] bool IsLearned(double sum_of_steps) const {
+    return Risk(sum_of_steps) <= Risk(0) / 2;
+  }
 };
 
-std::vector<Stretch> FollowMeanFlow(const PowerLaw& law, const Learner& learner,
-                                    double sum_of_steps) {
+std::vector<Stretch> Stretches(const PowerLaw& law, const Learner& learner) {
   constexpr double kWidth = 0.05;
   std::vector<Stretch> stretches;
   const auto end = static_cast<double>(law.dimension) + 1;
-  for (double i = 1; i < end;) {
-    const double count = std::min(std::ceil(kWidth * i), end - i);
-    const double eigenvalue = law.Eigenvalue(i);
-    const double target = law.Target(i);
-    double start = learner.start;
-    double weight = target + (start - target) * std::exp(-eigenvalue * sum_of_steps);
-    if (learner.model == Parameterization::kQuadratic) {
-      start *= start;
-      const double decay = std::exp(-2 * eigenvalue * target * sum_of_steps);
-      weight = start == 0 ? 0 : target / (1 + (target / start - 1) * decay);
-    }
-    stretches.push_back({count, eigenvalue, weight, eigenvalue * std::pow(start - target, 2),
-                         eigenvalue * std::pow(weight - target, 2)});
-    i += count;
+  double i = 1;
+  while (i < end) {
+    stretches.push_back(
+        {std::min(std::ceil(kWidth * i), end - i), law.Eigenvalue(i), law.Target(i), learner});
+    i += stretches.back().count;
   }
   return stretches;
+}
+
+// The sum of the steps that rounding loses, given the step size whose updates have a deviation of
+// one last place. At s places, with h = hypot(1, 2 pi s), the first Fourier term of the rounding
+// error takes 2 / h^3 of the mean of a product of two Gaussians. It takes about 1 / h^1.5 of the
+// mean of a squared one, which is the update as far as the coordinate makes its `own` residual.
+double LostSteps(const Schedule& schedule, std::uint64_t steps, double step_of_one_place,
+                 double own) {
+  constexpr std::uint64_t kParts = 64;
+  const std::uint64_t length = (steps + kParts - 1) / kParts;
+  double lost = 0;
+  for (std::uint64_t first = 1; first <= steps; first += length) {
+    const std::uint64_t count = std::min(length, steps + 1 - first);
+    const double step = schedule(first + count / 2);
+    const double h = std::hypot(1, 2 * std::numbers::pi * step / step_of_one_place);
+    const double share = 2 / std::pow(h, 3) + own / std::pow(h, 1.5);
+    lost += static_cast<double>(count) * step * std::min(share, 1.0);
+  }
+  return lost;
 }
 
 }  // namespace
@@ -67,30 +88,31 @@ Precision SafePrecision(const PowerLaw& law, std::uint64_t steps, const Learner&
   }
   const auto total = static_cast<double>(steps);
   const double sum_of_steps = learner.schedule(1) * learner.schedule.FullSteps(steps);
-  const std::vector<Stretch> stretches = FollowMeanFlow(law, learner, sum_of_steps);
+  const std::vector<Stretch> stretches = Stretches(law, learner);
 
   // No method gets a learned coordinate's error below the noise variance over T.
   double risk = law.Tail();
   for (const Stretch& stretch : stretches) {
-    const bool learned = stretch.risk_after < stretch.risk_before / 2;
-    risk += stretch.count * (stretch.risk_after + (learned ? law.NoiseVariance() / total : 0));
+    risk += stretch.Risk(sum_of_steps);
+    if (stretch.IsLearned(sum_of_steps)) risk += stretch.count * law.NoiseVariance() / total;
   }
   const double residual = std::sqrt(law.sigma * law.sigma + risk);
 
   // The rounding of the prediction, and then of each coordinate's updates.
-  double harm = kLeastUpdate * kLeastUpdate;
+  double harm = 16 * kLastPlace * kLastPlace;
   for (const Stretch& stretch : stretches) {
-    const double deviation = std::sqrt(stretch.eigenvalue);
-    const double size =
-        learner.model == Parameterization::kQuadratic ? 1 : std::abs(stretch.weight);
-    const double stalling_step = kLeastUpdate * size / (residual * deviation);
-    const double gain = std::abs(stretch.risk_before - stretch.risk_after);
-    // Stalling late freezes the noise of that step size. Stalling throughout loses what is learned.
-    const double frozen_noise = kLastPlace / 4 * residual * deviation * std::abs(stretch.weight);
-    if (sum_of_steps / total < stalling_step) {
-      harm += stretch.count * gain;
-    } else if (learner.schedule(steps) < stalling_step) {
-      harm += stretch.count * frozen_noise * gain / std::max(gain, stretch.risk_before);
+    const double noise = residual * std::sqrt(stretch.eigenvalue);
+    const double weight = std::abs(stretch.Weight(sum_of_steps));
+    const double step_of_one_place =
+        kLastPlace * (learner.model == Parameterization::kLinear ? weight : 1) / noise;
+    if (step_of_one_place == 0) continue;
+    const double own = stretch.Risk(sum_of_steps) / stretch.count / (residual * residual);
+    const double lost =
+        std::min(sum_of_steps, LostSteps(learner.schedule, steps, step_of_one_place, own));
+    harm += std::abs(stretch.Risk(sum_of_steps - lost) - stretch.Risk(sum_of_steps));
+    // A learned coordinate that stalls, at about an eighth of a place, keeps that step's noise.
+    if (stretch.IsLearned(sum_of_steps) && learner.schedule(steps) < step_of_one_place) {
+      harm += stretch.count * kLastPlace / 8 * noise * weight;
     }
   }
   return harm <= kMostHarm * risk ? Precision::kSingle : Precision::kDouble;
@@ -106,7 +128,7 @@ Precision SafePrecision(const FeatureProblem& problem, const Training& training)
       training.schedule(problem.samples) / std::sqrt(static_cast<double>(problem.space.features()));
   const auto dimension = static_cast<double>(std::min(problem.space.units, problem.space.inputs));
   const bool safe = training.output == Output::kAverage && InSafeRange(training.noise) &&
-                    (sum_of_steps == 0 || update > 10 * kLeastUpdate) &&
+                    (sum_of_steps == 0 || update > 40 * kLastPlace) &&
                     sum_of_steps <= kMostStepsPerDimension * dimension;
   return safe ? Precision::kSingle : Precision::kDouble;
 }

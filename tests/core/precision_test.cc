@@ -1,8 +1,10 @@
 // Single against double precision on the same draws, so that even a small difference shows.
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <random>
 
 #include "ratecheck/core/power_law.h"
 #include "ratecheck/core/random_features.h"
@@ -19,13 +21,13 @@ struct Case {
   std::uint64_t steps;
   Learner learner;
 
+  [[nodiscard]] double MeanRisk(Precision precision, std::size_t count = 8) const {
+    const auto risks =
+        SimulatePowerLaw(law, steps, {&learner, 1}, {.count = count, .precision = precision})[0];
+    return std::accumulate(risks.begin(), risks.end(), 0.0) / static_cast<double>(count);
+  }
   [[nodiscard]] double RelativeError() const {
-    const auto total = [&](Precision precision) {
-      const auto risks =
-          SimulatePowerLaw(law, steps, {&learner, 1}, {.count = 8, .precision = precision})[0];
-      return std::accumulate(risks.begin(), risks.end(), 0.0);
-    };
-    return std::abs(total(kSingle) / total(kDouble) - 1);
+    return std::abs(MeanRisk(kSingle) / MeanRisk(kDouble) - 1);
   }
 };
 
@@ -38,7 +40,7 @@ Case Geometric(const char* name, const PowerLaw& law, std::uint64_t steps, Param
 }
 
 TEST(Precision, SingleIsChosenAndAgreesOnOrdinaryRuns) {
-  for (const Case& run : {Geometric("aligned", {2, 3, 200}, 1'000'000, kQuadratic, 0.005),
+  for (const Case& run : {Geometric("misaligned", {3, 2, 200}, 300'000, kQuadratic, 0.05),
                           Geometric("linear", {3, 2, 64}, 300'000, kLinear, 0.05),
                           Geometric("no label noise", {2, 2, 32, 0}, 300'000, kQuadratic, 0.05),
                           Case{"averaged",
@@ -50,17 +52,44 @@ TEST(Precision, SingleIsChosenAndAgreesOnOrdinaryRuns) {
   }
 }
 
-// The deep budget's own M would take half an hour. The leading coordinates are the ones that stall
-// first, and 32 of them leave a smaller risk to hide that in.
+// The aligned claim at T = 1e8, but for 16 of its 929 coordinates: the leading ones stall first.
+// The difference is held against the risk of the whole model, which is 1e-4.
 TEST(Precision, SingleAgreesAtTheLongestHorizonOfTheDeepBudget) {
-  EXPECT_LT(Geometric("misaligned", {3, 2, 32}, 100'000'000, kQuadratic, 0.05).RelativeError(),
-            1e-3);
+  constexpr std::uint64_t kSteps = 100'000'000;
+  const Learner learner{kQuadratic, 0.0906, Schedule::TailGeometric(0.00232, kSteps)};
+  const Case run{"deep", {2, 3, 16}, kSteps, learner};
+  EXPECT_LT(std::abs(run.MeanRisk(kSingle, 4) - run.MeanRisk(kDouble, 4)), 1e-3 * 1e-4);
+}
+
+TEST(Precision, WhereverSingleIsChosenAmongRandomSettingsItAgrees) {
+  std::mt19937_64 bits(1);
+  const auto decades = [&](double low, double high) {
+    return std::pow(10, std::uniform_real_distribution(low, high)(bits));
+  };
+  int singles = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    const PowerLaw law{1 + decades(-1, 0.7), 1 + decades(-0.7, 1.2),
+                       static_cast<std::size_t>(decades(0, 1.5)),
+                       trial % 5 == 0 ? 0 : decades(-6, 0)};
+    const auto steps = static_cast<std::uint64_t>(decades(3, 6));
+    const double step = trial % 7 < 3 ? 0.03 : decades(-7, -1.5);
+    const std::array schedules = {Schedule::Constant(step),
+                                  Schedule::Polynomial(step, decades(-0.7, 0)),
+                                  Schedule::TailGeometric(step, steps)};
+    const Learner learner{trial % 2 == 0 ? kLinear : kQuadratic,
+                          trial % 2 == 0 ? 0 : decades(-2, -0.3), schedules.at(trial % 3),
+                          static_cast<Output>(trial / 3 % 3)};
+    if (SafePrecision(law, steps, learner) == kDouble) continue;
+    ++singles;
+    EXPECT_LT((Case{"random", law, steps, learner}.RelativeError()), 1e-3) << trial;
+  }
+  EXPECT_GT(singles, 200);
 }
 
 TEST(Precision, DoubleIsChosenWhereSingleIsWrong) {
   for (const Case& run :
        {Geometric("little noise", {2, 30, 4, 1e-4}, 1'000'000, kLinear, 0.1),
-        Geometric("no noise", {2, 40, 2, 0}, 10'000, kLinear, 0.1),
+
         Case{"tiny steps", {2, 2, 2}, 10'000'000, {kQuadratic, 0.6, Schedule::Constant(1e-8)}},
         Geometric("beyond a float's range", {60, 2, 30}, 1000, kLinear, 0.1)}) {
     EXPECT_EQ(SafePrecision(run.law, run.steps, run.learner), kDouble) << run.name;

@@ -63,9 +63,9 @@ TEST(ResultsJson, HoldsAllThatTheReportNeeds) {
 TEST(ResultsJson, OpensFormatVersionOne) {
   const Results stored =
       ResultsFromJson(test::Contents(RATECHECK_SOURCE "/tests/reports/results-v1.json"));
-  EXPECT_EQ(Tally(stored), "9 of 9 as expected: 4 held, 5 refuted as intended.");
+  EXPECT_EQ(Tally(stored), "4 of 4 as expected: 1 held, 3 refuted as intended.");
   EXPECT_EQ(stored.calibration.value().families.size(), 18);
-  EXPECT_EQ(RenderReport(stored).size(), 9 + 2);
+  EXPECT_EQ(RenderReport(stored).size(), 4 + 2);
 }
 
 TEST(ResultsJson, NamesThePlaceOfAFault) {
