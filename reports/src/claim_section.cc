@@ -80,11 +80,13 @@ std::string Caveats(const ClaimResult& claim) {
   return fmt::to_string(fmt::join(caveats, ""));
 }
 
-std::string LocalSlope(const RateEvidence& rate, double size) {
-  const auto point = std::ranges::find(rate.fit.points, size, &FitPoint::size);
-  if (point == rate.fit.points.end()) return "";
-  const std::optional<Estimate>& slope = point->local_slope;
-  return slope ? WithError(*slope) : "";
+// Empty for a size that the fit did not use.
+template <typename Part>
+std::string FitCell(const SlopeFit& fit, double size, Part FitPoint::*part) {
+  const auto point = std::ranges::find(fit.points, size, &FitPoint::size);
+  const std::optional<Estimate> estimate =
+      point == fit.points.end() ? std::nullopt : std::optional<Estimate>((*point).*part);
+  return estimate ? WithError(*estimate) : "";
 }
 
 std::string Measurements(const ClaimResult& claim) {
@@ -107,8 +109,14 @@ std::string Measurements(const ClaimResult& claim) {
                [&](std::size_t i) { return WithError(judgement.points[i].estimate); });
     if (judgement.rate) {
       const RateEvidence& rate = *judgement.rate;
-      add_column("local slope", count,
-                 [&](std::size_t i) { return LocalSlope(rate, first.points[i].size); });
+      add_column("local slope", count, [&](std::size_t i) {
+        return FitCell(rate.fit, first.points[i].size, &FitPoint::local_slope);
+      });
+    }
+    if (judgement.comparison) {
+      add_column("other curve", count, [&](std::size_t i) {
+        return FitCell(judgement.comparison->other, first.points[i].size, &FitPoint::adjusted);
+      });
     }
     if (!judgement.values.empty()) {
       add_column("claimed", judgement.values.size(),

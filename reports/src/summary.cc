@@ -33,8 +33,13 @@ std::string Evidence(const ClaimResult& claim) {
   if (check->predicted_exponent && claim.checks.size() == 1)
     text += fmt::format(", claimed {:.3f}", *check->predicted_exponent);
   std::size_t diverged = 0;
-  for (const MeasuredPoint& point : check->judgement.points) diverged += point.diverged;
-  if (diverged > 0) text += fmt::format(" ({} diverged; means over survivors)", diverged);
+  std::size_t runs = 0;
+  for (const MeasuredPoint& point : check->judgement.points) {
+    diverged += point.diverged;
+    runs += point.replicates;
+  }
+  if (diverged > 0 && diverged < runs)
+    text += fmt::format(" ({} diverged; means over survivors)", diverged);
   if (claim.verdict == Verdict::kInconclusive) text += ". " + check->judgement.advice.text;
   return text;
 }

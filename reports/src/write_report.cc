@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <fstream>
+#include <map>
 #include <system_error>
 
 #include "layout.h"
@@ -52,7 +54,28 @@ void WriteAndSync(const fs::path& path, std::string_view content) {
   if (fsync(file.number()) != 0) FailOn(path);
 }
 
-// While it lives: other runs wait, Ctrl-C waits, and there is an empty folder to write into.
+// Puts off Ctrl-C and its kin while it lives. Blocking them would not do, since any other thread of
+// the process would receive them instead.
+class DeferredInterruption {
+ public:
+  DeferredInterruption() {
+    for (auto& [signal, handler] : handlers_)
+      handler = std::signal(signal, [](int received) { pending = received; });
+  }
+  ~DeferredInterruption() {
+    for (const auto& [signal, handler] : handlers_) std::signal(signal, handler);
+    if (const int signal = pending.exchange(0); signal != 0) std::raise(signal);
+  }
+  DeferredInterruption(const DeferredInterruption&) = delete;
+  DeferredInterruption& operator=(const DeferredInterruption&) = delete;
+
+ private:
+  static inline std::atomic<int> pending = 0;
+  std::map<int, void (*)(int)> handlers_ = {
+      {SIGINT, nullptr}, {SIGTERM, nullptr}, {SIGHUP, nullptr}};
+};
+
+// While it lives, other runs wait and there is an empty folder to write into.
 class Staging {
  public:
   explicit Staging(const fs::path& folder)
@@ -60,15 +83,10 @@ class Staging {
     flock(lock_.number(), LOCK_EX);  // Best effort: some network file systems have no locks.
     fs::remove_all(path_);
     fs::create_directories(path_ / kPlotFolder);
-    sigset_t interruptions;
-    sigemptyset(&interruptions);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&interruptions, signal);
-    pthread_sigmask(SIG_BLOCK, &interruptions, &signals_before_);
   }
   ~Staging() {
     std::error_code ignored;
     fs::remove_all(path_, ignored);
-    pthread_sigmask(SIG_SETMASK, &signals_before_, nullptr);
   }
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
@@ -78,7 +96,6 @@ class Staging {
  private:
   Descriptor lock_;
   fs::path path_;
-  sigset_t signals_before_ = {};
 };
 
 void CheckReplaceable(const fs::path& file, std::string_view signature) {
@@ -113,6 +130,7 @@ void PrepareFolder(const fs::path& folder) {
 void WriteReport(const fs::path& folder, const std::vector<File>& files) {
   PrepareFolder(folder);
   try {
+    const DeferredInterruption uninterrupted;
     const Staging staging(folder);
     for (const File& file : files) WriteAndSync(staging.path() / file.path, file.content);
     for (const File& file : files) {

@@ -25,6 +25,9 @@ TEST_F(CommandLine, BadInputGetsOneMessageBeforeAnySimulation) {
            {"verfy", "did you mean 'verify'?"},
            {"verify --seeds 1", "did you mean '--seed'?"},
            {"verify quadratic/rate-alinged", "did you mean 'quadratic/rate-aligned'?"},
+           {"verify quadratic", "did you mean 'quadratic/*'?"},
+           {"verify alpha=2", "did you mean --set alpha=2?"},
+           {"measure linear --set T=5", "without --set"},
            {"verify 'nothing/*'", "unknown claim"},
            {"verify --set alpah=2", "did you mean 'alpha'?"},
            {"verify 'quadratic/*' --set gamma0=1", "unknown key 'gamma0'"},
@@ -180,6 +183,7 @@ TEST_F(CommandLine, ListShowsClaimsAndExperiments) {
   EXPECT_EQ(first["expected"], "holds");
   EXPECT_THAT(first["source"], HasSubstr("Corollary 4.1"));
   EXPECT_THAT(Ratecheck("list").out, HasSubstr("gamma0=0.3"));
+  EXPECT_EQ(Ratecheck("list linear --json").Json()["experiments"].size(), 1);
 }
 
 }  // namespace

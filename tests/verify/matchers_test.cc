@@ -71,6 +71,29 @@ TEST(Measure, PassesTheDocumentedSeedsAndTheSizesOwnType) {
                std::invalid_argument);
 }
 
+TEST(Measure, RecordsTheWholeSizesThatTheFunctionGot) {
+  const auto inverse = [](int n) { return 1.0 / n; };
+  EXPECT_THAT(Measure(Geometric(10, std::sqrt(10), 5), inverse),
+              HasValue(Power(-1), {.tolerance = 1e-12}));
+  EXPECT_THROW(std::ignore = Measure({1e10}, inverse), std::invalid_argument);
+}
+
+TEST(Measure, RareEventsDoNotSlipPastAValueClaim) {
+  const auto success = [](double, std::uint64_t seed) { return seed % 20 != 0; };
+  const auto blow_up = [](double, std::uint64_t seed) { return seed % 50 == 0 ? 1000 : 1.5; };
+  int wrong_passes = 0;
+  for (std::uint64_t seed = 1; seed <= 100; ++seed) {
+    wrong_passes += static_cast<int>(Judge(Measure({4}, success, {.replicates = 16, .seed = seed}),
+                                           Value{Relation::kAtLeast, 0.99})
+                                         .holds());
+    wrong_passes += static_cast<int>(
+        Judge(Measure({4}, blow_up, {.seed = seed}), Value{Relation::kAtMost, 2}).holds());
+  }
+  EXPECT_LE(wrong_passes, 4);  // 256 runs miss the blow-up once in 176 times.
+  EXPECT_THAT(Measure({4, 8}, success), IsAtLeast(0.9));
+  EXPECT_THAT(Measure({4, 8}, success), IsAtMost(2, {.probability = 0.999}));
+}
+
 TEST(Matchers, EachAcceptsItsOwnKindOfCurveAndNoOther) {
   const Curve falling = Table(Grid(6), Power(-1), 0.001);
   const Curve rising = Table(Grid(6), Power(1), 0.001);

@@ -115,6 +115,21 @@ TEST(Rate, BoundsPointTheRightWayAtBothLimits) {
   EXPECT_EQ(Judge(shrinking, ParseRate("Omega(h) as h -> 0")).verdict, kRefuted);
 }
 
+TEST(Rate, SmallSizesNeedTheirLimitStated) {
+  const Curve first_order = Table(Grid(6, 0.1, 0.5), Power(1));
+  EXPECT_THAT(Judge(first_order, ParseRate("O(h^4)")).advice.text, HasSubstr("as h -> 0"));
+  EXPECT_EQ(Judge(first_order, ParseRate("O(h^4)")).verdict, kInconclusive);
+  EXPECT_EQ(Judge(first_order, Table(Grid(6, 0.1, 0.5), Power(4)), {}).verdict, kInconclusive);
+  EXPECT_EQ(Judge(first_order, ParseRate("O(h^4) as h -> inf")).verdict, kHolds);
+}
+
+TEST(Rate, NotesAnErrorThatTurnsRound) {
+  const Curve quotient = Table(Grid(12, 0.1, 0.1), [](double h) {
+    return std::abs((std::sin(1 + h) - std::sin(1.0)) / h - std::cos(1.0));
+  });
+  EXPECT_THAT(Theta(quotient, 1, kTowardsZero).notes, Contains(HasSubstr("round-off")));
+}
+
 TEST(Rate, ADeclaredLogarithmOrClockStraightensTheCurve) {
   const Curve curve = Table(
       Grid(11, 1), [](double x) { return std::pow(std::log(x + 1e-9), 2) / x; }, 0.001);

@@ -38,7 +38,7 @@ std::string Describe(const Value& claim, const Curve& curve) {
     return claim.target(point.size) == claim.target(points.front().size);
   });
   text += constant ? fmt::format(" {:.6g}", claim.target(points.front().size))
-                   : fmt::format(" its target at each {}", curve.size_name());
+                   : " " + claim.target.name();
   const double relative = RelativeTolerance(claim);
   if (relative > 0) text += fmt::format(", within {:g}%", 100 * relative);
   if (claim.absolute_tolerance > 0) {
@@ -46,6 +46,13 @@ std::string Describe(const Value& claim, const Curve& curve) {
   }
   if (claim.probability) text += fmt::format(", with probability {:g}", *claim.probability);
   return text;
+}
+
+// Sixteen successes in a row have no spread, yet do not show a success rate of 0.99.
+bool CountsSuccesses(const Point& point) {
+  return !point.runs.empty() && std::ranges::all_of(point.runs, [](const Replicate& run) {
+    return run.value == 0 || run.value == 1;
+  });
 }
 
 // The evidence as it would be with `factor` times the replicates and the same means and shares.
@@ -68,6 +75,11 @@ std::vector<ValueEvidence> Weigh(const Curve& curve, const Value& claim, int loo
                           hits / trials,
                           BinomialBounds(factor * hits, factor * trials, tail),
                           {*claim.probability, 1}});
+    } else if (CountsSuccesses(point)) {
+      const double trials = factor * static_cast<double>(point.runs.size());
+      const double mean = point.estimate.mean;
+      evidence.push_back(
+          {point.size, target, mean, BinomialBounds(mean * trials, trials, tail), allowed});
     } else {
       const auto [mean, error] = point.estimate;
       const double width = quantile * error / std::sqrt(factor);
@@ -98,8 +110,8 @@ std::string Finding(const Curve& curve, const Value& claim, const ValueEvidence&
     return fmt::format("probability {:.3f} in {} at {}", value.measured, ToString(value.interval),
                        at);
   }
-  const std::string spread = upper > lower ? fmt::format(" +- {:.2g}", (upper - lower) / 2) : "";
-  return fmt::format("{:.5g}{} against {:.5g} at {}", value.measured, spread, value.target, at);
+  const std::string spread = upper > lower ? fmt::format(" in [{:.4g}, {:.4g}]", lower, upper) : "";
+  return fmt::format("{:.4g}{} against {:.4g} at {}", value.measured, spread, value.target, at);
 }
 
 }  // namespace

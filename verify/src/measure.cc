@@ -20,6 +20,19 @@ constexpr double kFirstStandardError = 0.02;
 // Bounds the cost of very noisy runs at 32,768 a size.
 constexpr double kMostFirstReplicates = 2048;
 
+// A mean can rest on one run in fifty, which this many miss less than once in a hundred times.
+constexpr double kLeastForValues = 256;
+
+std::size_t LeastReplicates(const Claim& claim) {
+  const Value* value = std::get_if<Value>(&claim);
+  if (value == nullptr) return 0;
+  // n runs without a miss confirm a probability p once p^n is below the error rate of one size and
+  // look, which is about 0.001.
+  const double p = value->probability.value_or(0);
+  const double confirming = p > 0 && p < 1 ? std::log(0.001) / std::log(p) : 0;
+  return static_cast<std::size_t>(std::clamp(confirming, kLeastForValues, kMostFirstReplicates));
+}
+
 template <typename JudgeAtLook>
 Judgement LookUntilDecided(int looks, JudgeAtLook judge) {
   Judgement judgement = judge(1);
@@ -60,6 +73,12 @@ struct Measurement::State {
   }
 };
 
+double internal::WholeSize(double size, double limit) {
+  CheckArgument(size >= 0 && std::round(size) < limit, "a size", size,
+                "within the range of the function's first parameter");
+  return std::round(size);
+}
+
 std::uint64_t ReplicateSeed(std::uint64_t seed, std::uint64_t replicate) {
   // The standard fixes this algorithm, so the seeds are the same everywhere.
   std::seed_seq sequence{seed, seed >> 32, replicate, replicate >> 32};
@@ -79,12 +98,12 @@ Measurement::Measurement(Curve table) : state_(std::make_shared<State>(State{std
 
 int Measurement::looks() const { return state_->table ? 1 : state_->options.looks; }
 
-Curve Measurement::AtLook(int look) const {
+Curve Measurement::AtLook(int look, std::size_t least) const {
   internal::CheckArgument(look >= 1 && look <= looks(), "look", look, "from 1 to looks()");
   State& state = *state_;
   if (state.table) return *state.table;
   const std::optional<std::size_t> given = state.options.replicates;
-  std::size_t replicates = given ? *given : state.ReplicatesFromPilot();
+  std::size_t replicates = given ? *given : std::max(least, state.ReplicatesFromPilot());
   for (int i = 1; i < look; ++i) replicates *= kReplicateGrowth;
   return state.First(replicates);
 }
@@ -105,8 +124,9 @@ std::vector<double> Geometric(double first, double ratio, std::size_t count) {
 
 Judgement Judge(const Measurement& measurement, const Claim& claim) {
   const int looks = measurement.looks();
-  return LookUntilDecided(
-      looks, [&](int look) { return Judge(measurement.AtLook(look), claim, {looks}); });
+  return LookUntilDecided(looks, [&](int look) {
+    return Judge(measurement.AtLook(look, LeastReplicates(claim)), claim, {looks});
+  });
 }
 
 Judgement Judge(const Measurement& measurement, const Measurement& other, const Comparison& claim) {

@@ -102,6 +102,8 @@ class RateParser {
       Fail("expected 0 or inf");
     } else if (declared.limit == Limit::kZero) {
       Fail("the options declare the limit 0");
+    } else {
+      declared.limit = Limit::kInfinity;
     }
   }
 
@@ -164,7 +166,9 @@ class RateParser {
     }
     if (!AtEnd() && IsDigit(rest_.front())) {
       if (ReadNumber() == 1) return {};
-      Fail("a rate has no constant factors; write a fraction in an exponent as n^(-1/2)");
+      Fail(
+          "a rate has only powers and logarithms of its variable, without constants; write a "
+          "fraction in an exponent as n^(-1/2)");
     }
     const std::string_view name = ReadName();
     if (name == "sqrt") return ReadAtom().Raised(0.5);
@@ -189,6 +193,7 @@ class RateParser {
       const Monomial factor = atom.Raised(sign * ReadExponent());
       product = {product.power + factor.power, product.log_power + factor.log_power};
       if (AtEnd() || rest_.front() == ')') return product;
+      if (Accept({"+", "-"})) Fail("a rate is a single term; keep the one that dominates");
       if (Accept({"/"})) {
         sign = -1;
       } else if (Accept({"*", "·"}) || sign > 0) {

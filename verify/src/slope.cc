@@ -64,6 +64,22 @@ void ExcludeRoundOff(LogCurve& curve) {
                                     total - points.size(), total));
 }
 
+// A difference quotient's round-off grows as the step shrinks, and sets in far above the levels at
+// which a floor is recognised. So does a real instability, which is why this is only a note.
+void NoteTurnaround(const Curve& curve, LogCurve& logs) {
+  constexpr double kLeastFall = 100;
+  constexpr double kLeastRise = 3;
+  const auto lowest = std::ranges::min_element(logs.points, {}, &LogPoint::value);
+  if (lowest == logs.points.end() || logs.points.front().value < kLeastFall * lowest->value ||
+      logs.points.back().value < kLeastRise * lowest->value) {
+    return;
+  }
+  logs.notes.push_back(
+      fmt::format("The values fall to {:.2g} at {} and then rise again. If that is round-off, stop "
+                  "well before that size.",
+                  lowest->value, SizeLabel(curve, lowest->size)));
+}
+
 void Thin(LogCurve& curve) {
   if (curve.points.empty()) return;
   const double least_gap = (curve.points.back().t - curve.points.front().t) / kMostGaps;
@@ -136,9 +152,18 @@ SlopeAnalysis AnalyzeSlope(const Curve& curve, const Declarations& declared,
                            const JudgeOptions& options) {
   ScreenDivergence(curve, declared.quantile ? 1 - *declared.quantile : options.allowed_divergence);
   ScreenCurve(curve);
+  if (!declared.limit && !declared.clock && curve.points().back().size <= 1) {
+    RejectData(
+        "no size is above 1, and the claim does not say whether they tend to 0",
+        fmt::format("Declare the limit: end the rate with 'as {} -> 0', or set limit to zero.",
+                    curve.size_name()));
+  }
   LogCurve logs = declared.quantile ? TakeLogs(QuantileCurve(curve, *declared.quantile), declared)
                                     : TakeLogs(curve, declared);
-  if (logs.exact) ExcludeRoundOff(logs);
+  if (logs.exact) {
+    ExcludeRoundOff(logs);
+    NoteTurnaround(curve, logs);
+  }
   Thin(logs);
   ScreenRange(logs);
   const std::optional<Bracket> local = BracketByLocalSlopes(logs);

@@ -29,6 +29,16 @@ bool IsClaimFile(const std::string& argument) {
                                          !std::filesystem::is_directory(argument, ignored));
 }
 
+[[noreturn]] void RejectPattern(const std::string& pattern, const std::vector<std::string>& ids) {
+  if (pattern.find('=') != std::string::npos)
+    Reject("", "'{0}' is no claim; did you mean --set {0}?", pattern);
+  const std::string folder = pattern.ends_with('/') ? pattern : pattern + '/';
+  const bool is_folder =
+      std::ranges::any_of(ids, [&](const std::string& id) { return id.starts_with(folder); });
+  if (is_folder) Reject("", "unknown claim '{}'; did you mean '{}*'?", pattern, folder);
+  Reject("", "{}", Unknown("claim", pattern, ids));
+}
+
 // An id is first taken as it stands, since it may itself hold * or [.
 std::vector<Selected> Matching(std::vector<Selected> claims,
                                const std::vector<std::string>& patterns) {
@@ -46,7 +56,7 @@ std::vector<Selected> Matching(std::vector<Selected> claims,
       claim.by_exact_id = claim.by_exact_id || exact;
       found = true;
     }
-    if (!found) Reject("", "{}", Unknown("claim", pattern, ids));
+    if (!found) RejectPattern(pattern, ids);
   }
   std::erase_if(claims, [&](const Selected& claim) {
     return !matched.contains(claim.spec.id) && !matched.contains(claim.spec.control_of);

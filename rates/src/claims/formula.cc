@@ -44,6 +44,7 @@ void DefineFunctions(mu::Parser& parser) {
 
 std::string Explain(const mu::Parser::exception_type& error, const std::string& text) {
   if (text.find("**") != std::string::npos) return "write a power with ^";
+  if (text.find("log(") != std::string::npos) return "write ln, log2 or log10 for log";
   if (error.GetCode() == mu::ecUNEXPECTED_PARENS) {
     return error.GetMsg() +
            ". Write products with *; the functions are abs, sqrt, exp, ln, log2, "

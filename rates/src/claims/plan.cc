@@ -124,8 +124,9 @@ void CheckSweep(const ClaimSpec& claim, const Plan& plan, const std::string& whe
            kFewestSizes, claim.sweep, count);
   }
   if (count > 1 && plan.setups.begin()->second == plan.setups.rbegin()->second) {
-    Reject(claim.where, "sweeping {} changes no parameter; sweep one of {}, or use {} in a formula",
-           claim.sweep, fmt::join(Names(claim.experiment->keys), ", "), claim.sweep);
+    Reject(claim.where,
+           "in {}, sweeping {} changes no parameter; sweep one of {}, or use {} in a formula",
+           claim.id, claim.sweep, fmt::join(Names(claim.experiment->keys), ", "), claim.sweep);
   }
 }
 

@@ -113,6 +113,10 @@ Declarations ReadDeclarations(const PredictionReader& reader,
 }
 
 Claim ReadRate(const PredictionReader& reader) {
+  if (const Entry& rate = reader.Required("rate"); rate.text.find('(') != std::string::npos) {
+    Reject(rate.where,
+           R"(give the order and the exponent apart, as in rate = "O" and exponent = -1)");
+  }
   const auto order = reader.Choose<Order>(
       "rate", {{"Theta", Order::kTheta}, {"O", Order::kBigO}, {"Omega", Order::kOmega}});
   const double exponent = reader.Constant("exponent");
@@ -133,7 +137,7 @@ Claim ReadShape(const PredictionReader& reader) {
 }
 
 Claim ReadValue(const PredictionReader& reader, const char* key, Relation relation) {
-  return Value{relation, reader.BySize(reader.Required(key)),
+  return Value{relation, Target(reader.BySize(reader.Required(key)), reader.Required(key).text),
                reader.Tolerance(relation == Relation::kEqual ? kDefaultRelativeTolerance : 0),
                reader.Optional("absolute_tolerance").value_or(0), reader.Optional("probability")};
 }
@@ -175,6 +179,22 @@ const Kind* KindOf(const PredictionSpec& prediction) {
   const auto kind = std::ranges::find_if(
       Kinds(), [&](const Kind& k) { return prediction.entries.Find(k.name) != nullptr; });
   return kind == Kinds().end() ? nullptr : &*kind;
+}
+
+// If even a flawless curve on these sizes supports no fit, running them would be wasted.
+void CheckSizesSuit(Rate rate, const Scopes& scopes, const std::string& where) {
+  std::vector<double> sizes;
+  std::vector<double> values;
+  for (const auto& sized : scopes) {
+    sizes.push_back(sized.first);
+    values.push_back(static_cast<double>(sizes.size()));
+  }
+  if (rate.declared.limit != Limit::kZero) std::ranges::reverse(values);
+  rate.declared.quantile.reset();
+  rate.declared.floor = 0;
+  const Judgement judgement = Judge(Curve::Exact(sizes, values), rate);
+  if (!judgement.rate && sizes.size() >= kFewestSizes)
+    Reject(where, "{}. {}", judgement.finding, judgement.advice.text);
 }
 
 std::vector<std::string> KeysOf(const Kind& kind) {
@@ -235,6 +255,7 @@ Check MakeCheck(const PredictionSpec& prediction, Scopes& scopes, Scopes& other_
   try {
     // Judging no data at all shows the faults of the claim itself.
     std::ignore = JudgePrediction(check.prediction, {}, {}, {});
+    if (const Rate* rate = check.As<Rate>()) CheckSizesSuit(*rate, scopes, prediction.where);
   } catch (const std::invalid_argument& error) {
     Reject(prediction.where, "{}", error.what());
   }

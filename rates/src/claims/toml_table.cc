@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <sstream>
 
@@ -36,6 +37,24 @@ Entry ToEntry(const toml::node& node, std::string_view key) {
   return {fmt::to_string(real->get()), where};
 }
 
+std::string_view Hint(std::string_view problem) {
+  if (problem.find("escape sequence") != std::string_view::npos)
+    return ". Put text with backslashes in single quotes";
+  const bool at_operator = std::ranges::any_of(
+      std::array{"saw '/'", "saw '*'", "saw '^'", "saw '('"},
+      [&](const char* saw) { return problem.find(saw) != std::string_view::npos; });
+  return at_operator ? ". Put a formula in quotes" : "";
+}
+
+// In double quotes TOML reads LaTeX's \beta, \frac and \tau as control characters.
+bool HasLatexEscape(const std::string& text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool indents = i == 0 || text[i - 1] == '\n' || text[i - 1] == '\t';
+    if (text[i] == '\b' || text[i] == '\f' || (text[i] == '\t' && !indents)) return true;
+  }
+  return false;
+}
+
 void CheckPlainText(std::string_view text, const std::string& file_name) {
   if (text.find('\0') != std::string_view::npos) {
     Reject(file_name, "it is UTF-16 or not text at all; save it as UTF-8, as TOML requires");
@@ -57,8 +76,8 @@ toml::table ParseToml(std::string_view text, const std::string& file_name) {
   try {
     return toml::parse(text, file_name);
   } catch (const toml::parse_error& error) {
-    Reject(Place(error.source()), "not valid TOML at column {}: {}", error.source().begin.column,
-           error.description());
+    Reject(Place(error.source()), "not valid TOML at column {}: {}{}", error.source().begin.column,
+           error.description(), Hint(error.description()));
   }
 }
 
@@ -90,6 +109,9 @@ const toml::node& TomlTable::Node(std::string_view key) const {
 std::string TomlTable::Text(std::string_view key) const {
   const auto* text = Node(key).as_string();
   if (text == nullptr) Reject(Where(key), "{} must be text in quotes", key);
+  if (HasLatexEscape(text->get()))
+    Reject(Where(key), "{} has a control character; put text with backslashes in single quotes",
+           key);
   std::string words = JoinWords(text->get());
   if (words.empty()) Reject(Where(key), "{} must not be empty", key);
   return words;

@@ -78,9 +78,15 @@ std::string ExperimentText(const Experiment& experiment) {
 }  // namespace
 
 Reply List(const std::vector<std::string>& claims, const CommonOptions& common) {
-  const std::vector<Selected> selected = SelectClaims(claims);
+  std::vector<std::string> patterns = claims;
+  std::erase_if(patterns, [](const std::string& name) {
+    return std::ranges::count(Experiments(), name, &Experiment::name) > 0;
+  });
+  const bool experiments_only = patterns.empty() && !claims.empty();
+  const std::vector<Selected> selected =
+      experiments_only ? std::vector<Selected>() : SelectClaims(patterns);
   Json json = {{"claims", Json::array()}, {"experiments", Json::array()}};
-  std::string text = "CLAIMS\n";
+  std::string text = experiments_only ? "" : "CLAIMS\n";
   for (const Selected& claim : selected) {
     json["claims"].push_back(ClaimJson(claim.spec));
     text += ClaimText(claim.spec);
@@ -88,7 +94,8 @@ Reply List(const std::vector<std::string>& claims, const CommonOptions& common) 
   text += "\nEXPERIMENTS, with their defaults\n";
   for (const Experiment& experiment : Experiments()) {
     const auto uses = [&](const Selected& claim) { return claim.spec.experiment == &experiment; };
-    if (!claims.empty() && std::ranges::none_of(selected, uses)) continue;
+    const bool named = claims.empty() || std::ranges::count(claims, experiment.name) > 0;
+    if (!named && std::ranges::none_of(selected, uses)) continue;
     json["experiments"].push_back(ExperimentJson(experiment));
     text += ExperimentText(experiment);
   }

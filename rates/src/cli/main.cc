@@ -74,6 +74,8 @@ class CommandLine {
 
  private:
   [[noreturn]] void RejectExtra(const std::string& argument) const {
+    if (argument.starts_with("--set") && app_.got_subcommand("measure"))
+      Reject("", "measure takes its keys without --set, as in T=100");
     const bool in_command = !app_.get_subcommands().empty();
     std::vector<std::string> known;
     if (in_command) {
@@ -155,7 +157,7 @@ class CommandLine {
     AddCommand("list", "Show claims and experiments with their parameters",
                "  ratecheck list\n  ratecheck list 'random-features/*' --json",
                [this] { return List(listed_, common_); })
-        .add_option("claims", listed_, "Ids, globs or claim files (default: all built in)");
+        .add_option("claims", listed_, "Ids, globs, claim files or experiments (default: all)");
   }
 
   void AddMeasure() {

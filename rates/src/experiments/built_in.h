@@ -19,11 +19,11 @@ Experiment SpectrumExperiment();
 // Whole numbers up to here are exact in a double.
 inline constexpr double kMostSteps = 1e15;
 
-// Appends schedule, zeta, output and precision, with these defaults for the first and the third.
+// Appends schedule, output and precision, with these defaults for the first two.
 std::vector<Key> WithSgdKeys(std::vector<Key> keys, const std::string& schedule,
                              const std::string& output);
 
-core::Schedule ScheduleOf(const Setup& setup, double first_step, std::uint64_t steps);
+core::Schedule ScheduleOf(const Setup& setup, double first_step, double decay, std::uint64_t steps);
 core::Output OutputOf(const Setup& setup);
 // `safe` is what "auto" stands for.
 core::Precision PrecisionOf(const Setup& setup, core::Precision safe);

@@ -16,7 +16,8 @@ core::Learner LearnerOf(const Setup& setup) {
   const bool quadratic = setup.experiment->name == kQuadratic;
   return {quadratic ? core::Parameterization::kQuadratic : core::Parameterization::kLinear,
           quadratic ? setup.Number("v0") : 0,
-          ScheduleOf(setup, setup.Number("eta"), setup.Whole("T")), OutputOf(setup)};
+          ScheduleOf(setup, setup.Number("eta"), setup.Number("decay"), setup.Whole("T")),
+          OutputOf(setup)};
 }
 
 core::Precision ChoosePrecision(const Setup& setup) {
@@ -61,7 +62,9 @@ Experiment PowerLawExperiment(std::string name, std::string summary,
       {"M", "16", Domain::Whole(1, kMostSteps), Role::kData, "inputs that the model sees"},
       {"T", "1000", Domain::Whole(1, kMostSteps), Role::kData, "steps, each on a fresh sample"},
       {"sigma", "1", Domain::AtLeast(0), Role::kData, "deviation of the label noise"},
-      {"eta", "0.05", Domain::AtLeast(0), Role::kLearner, "first step size"}};
+      {"eta", "0.05", Domain::AtLeast(0), Role::kLearner, "first step size"},
+      {"decay", "0.5", Domain::AtLeast(0), Role::kLearner,
+       "with schedule=polynomial, steps fall as t^-decay"}};
   keys.insert(keys.end(), own_keys.begin(), own_keys.end());
   return {std::move(name),
           std::move(summary),

@@ -36,8 +36,8 @@ core::FeatureProblem ProblemOf(const Setup& setup) {
 }
 
 core::Training TrainingOf(const Setup& setup) {
-  return {ScheduleOf(setup, setup.Number("gamma0"), setup.Whole("n")), OutputOf(setup),
-          HasWorstTeacher(setup) ? core::Teacher::kWorst : core::Teacher::kRandom,
+  return {ScheduleOf(setup, setup.Number("gamma0"), setup.Number("zeta"), setup.Whole("n")),
+          OutputOf(setup), HasWorstTeacher(setup) ? core::Teacher::kWorst : core::Teacher::kRandom,
           setup.Number("tau")};
 }
 
@@ -103,6 +103,8 @@ Experiment RandomFeaturesExperiment() {
   const std::vector<Key> keys = WithSpaceKeys(
       1, {{"n", "200", Domain::Whole(1, kMostSteps), Role::kData, "steps, each on a fresh sample"},
           {"gamma0", "0.3", Domain::AtLeast(0), Role::kLearner, "first step size"},
+          {"zeta", "0", Domain::AtLeast(0), Role::kLearner,
+           "with schedule=polynomial, steps fall as t^-zeta"},
           {"tau", "1", Domain::AtLeast(0), Role::kLearner, "deviation of the label noise"},
           {"teacher", "random", Domain::OneOf({"random", "worst"}), Role::kLearner,
            "worst is the unit eigenvector that keeps the most bias"},

@@ -4,22 +4,21 @@ namespace ratecheck::rates {
 
 std::vector<Key> WithSgdKeys(std::vector<Key> keys, const std::string& schedule,
                              const std::string& output) {
-  keys.insert(
-      keys.end(),
-      {{"schedule", schedule, Domain::OneOf({"constant", "polynomial", "tail-geometric"}),
-        Role::kLearner, "how the step size falls"},
-       {"zeta", "0", Domain::AtLeast(0), Role::kLearner, "the polynomial schedule is t^-zeta"},
-       {"output", output, Domain::OneOf({"last", "average", "tail-average"}), Role::kLearner,
-        "which iterate is returned"},
-       {"precision", "auto", Domain::OneOf({"auto", "single", "double"}), Role::kLearner,
-        "auto is single wherever that is accurate"}});
+  keys.insert(keys.end(),
+              {{"schedule", schedule, Domain::OneOf({"constant", "polynomial", "tail-geometric"}),
+                Role::kLearner, "how the step size falls"},
+               {"output", output, Domain::OneOf({"last", "average", "tail-average"}),
+                Role::kLearner, "which iterate is returned"},
+               {"precision", "auto", Domain::OneOf({"auto", "single", "double"}), Role::kLearner,
+                "auto is single wherever that is accurate"}});
   return keys;
 }
 
-core::Schedule ScheduleOf(const Setup& setup, double first_step, std::uint64_t steps) {
+core::Schedule ScheduleOf(const Setup& setup, double first_step, double decay,
+                          std::uint64_t steps) {
   const std::string& schedule = setup.Word("schedule");
   if (schedule == "constant") return core::Schedule::Constant(first_step);
-  if (schedule == "polynomial") return core::Schedule::Polynomial(first_step, setup.Number("zeta"));
+  if (schedule == "polynomial") return core::Schedule::Polynomial(first_step, decay);
   return core::Schedule::TailGeometric(first_step, steps);
 }
 

@@ -17,7 +17,9 @@ enum class Limit { kInfinity, kZero };
 // What is known about a curve before it is measured. Each declaration removes one reason for a
 // log-log plot to bend, so none may be chosen by looking at the data.
 struct Declarations {
-  Limit limit = Limit::kInfinity;  // Which end of the sizes the rate describes.
+  // Which end of the sizes the rate describes. If left out it is infinity, but sizes that are all
+  // at most 1 then get no verdict: the wrong end would turn O into Omega and faster into slower.
+  std::optional<Limit> limit = {};
   // The rate is in clock(size), which must tend to infinity, and not in the size itself.
   std::function<double(double)> clock = {};
   std::string clock_name = "clock";
@@ -73,15 +75,19 @@ struct Shape {
 class Target {
  public:
   // Implicit, so that `.target = 0.5` and `.target = [](double n) { return 1 / n; }` both work.
-  Target(double value = 0) : at_([value](double) { return value; }) {}
+  Target(double value = 0) : Target([value](double) { return value; }) {}
   template <typename Function>
     requires std::is_invocable_r_v<double, Function, double>
-  Target(Function at) : at_(std::move(at)) {}
+  Target(Function at, std::string name = "its target")
+      : at_(std::move(at)), name_(std::move(name)) {}
 
   double operator()(double size) const { return at_(size); }
+  // For messages, where the target changes with the size.
+  [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
   std::function<double(double)> at_;
+  std::string name_;
 };
 
 enum class Relation { kEqual, kAtMost, kAtLeast };

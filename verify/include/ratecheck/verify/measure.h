@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <ranges>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -19,7 +21,8 @@ namespace ratecheck {
 
 struct MeasureOptions {
   // At the first look; at least 3. By default as many as bring the standard error to about 2%,
-  // judging by the first 16, and at most 2048.
+  // judging by the first 16, and at most 2048. A claim about values gets at least 256, so that rare
+  // large ones show, and one with a probability gets enough to confirm it.
   std::optional<std::size_t> replicates = {};
   int looks = kMaxLooks;  // Each further look has four times the replicates.
   std::uint64_t seed = 1;
@@ -40,7 +43,9 @@ class Measurement {
   Measurement(Curve table);
 
   [[nodiscard]] int looks() const;
-  [[nodiscard]] Curve AtLook(int look) const;  // From 1 to looks().
+  // `look` is from 1 to looks(). `least` raises the first look's replicates, unless they were
+  // given.
+  [[nodiscard]] Curve AtLook(int look, std::size_t least = 0) const;
   // How to repeat the runs. Empty for a finished table.
   [[nodiscard]] std::string Replay() const;
 
@@ -49,20 +54,46 @@ class Measurement {
   std::shared_ptr<State> state_;
 };
 
-// `run(size, seed)` returns one random value, such as an error; `run(size)` an exact one.
+namespace internal {
+
+// The type of a function's first parameter, or `Fallback` if it has several signatures.
+template <typename Result, typename First, typename... Rest>
+std::remove_cvref_t<First> FirstParameter(std::function<Result(First, Rest...)>);
+template <typename Fallback, typename Function>
+auto SizeFor(const Function& run) {
+  if constexpr (requires { FirstParameter(std::function(run)); }) {
+    return decltype(FirstParameter(std::function(run))){};
+  } else {
+    return Fallback{};
+  }
+}
+
+// Rounds to a whole number. Throws std::invalid_argument if that is not in [0, limit).
+double WholeSize(double size, double limit);
+
+}  // namespace internal
+
+// `run(size, seed)` returns one random value, such as an error; `run(size)` an exact one. If `run`
+// takes a whole number, the sizes are rounded, and the curve has them as it got them.
 template <std::ranges::common_range Sizes = std::vector<double>, typename Function>
 [[nodiscard]] Measurement Measure(const Sizes& sizes, Function run,
                                   const MeasureOptions& options = {}) {
-  using Size = std::ranges::range_value_t<Sizes>;
-  const std::vector<double> reals(std::ranges::begin(sizes), std::ranges::end(sizes));
-  if constexpr (std::invocable<Function&, Size, std::uint64_t>) {
+  using Size = decltype(internal::SizeFor<std::ranges::range_value_t<Sizes>>(run));
+  constexpr bool kRandom = std::invocable<Function&, Size, std::uint64_t>;
+  static_assert(kRandom != std::invocable<Function&, Size>,
+                "run must take either (size, seed) or (size), without default arguments");
+  std::vector<double> reals(std::ranges::begin(sizes), std::ranges::end(sizes));
+  if constexpr (std::integral<Size>) {
+    for (double& size : reals)
+      size = internal::WholeSize(size, static_cast<double>(std::numeric_limits<Size>::max()));
+  }
+  if constexpr (kRandom) {
     const std::function<double(Size, std::uint64_t)> random = std::move(run);
     return {
         reals,
         [random](double size, std::uint64_t seed) { return random(static_cast<Size>(size), seed); },
         options};
   } else {
-    static_assert(std::invocable<Function&, Size>, "run must take (size, seed) or (size)");
     const std::function<double(Size)> exact = std::move(run);
     std::vector<double> values;
     values.reserve(reals.size());
