@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <ranges>
 #include <string_view>
 #include <utility>
 
@@ -180,8 +181,8 @@ void DrawPanel(Canvas& canvas, const Panel& panel, const Axis& x_axis, double to
   }
   canvas.Rectangle("frame", kLeft, top, kRight, bottom, R"(fill="none" stroke="currentColor")");
   // The legend names the measurements first, and they are drawn last, on top.
-  for (auto series = panel.series.rbegin(); series != panel.series.rend(); ++series) {
-    DrawSeries(canvas, *series, x_axis, y_axis);
+  for (const Series& series : std::views::reverse(panel.series)) {
+    DrawSeries(canvas, series, x_axis, y_axis);
   }
   canvas.Text(-(top + bottom) / 2, 20, R"svg(text-anchor="middle" transform="rotate(-90)")svg",
               panel.y_label);

@@ -5,6 +5,7 @@
 // exponent := number | '(' number ['/' number] ')' | '{' number ['/' number] '}'
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -72,12 +73,11 @@ class RateParser {
 
   bool Accept(std::initializer_list<std::string_view> spellings) {
     if (AtEnd()) return false;
-    for (const std::string_view spelling : spellings) {
-      if (!rest_.starts_with(spelling)) continue;
-      rest_.remove_prefix(spelling.size());
-      return true;
-    }
-    return false;
+    const auto* found = std::ranges::find_if(
+        spellings, [&](std::string_view spelling) { return rest_.starts_with(spelling); });
+    if (found == spellings.end()) return false;
+    rest_.remove_prefix(found->size());
+    return true;
   }
 
   void Expect(std::string_view token) {
@@ -132,7 +132,7 @@ class RateParser {
     const bool negative = Accept({"-", "−"});
     if (!negative) Accept({"+"});
     double number = 0;
-    if (AtEnd() || !(IsDigit(rest_.front()) || rest_.front() == '.')) Fail("expected a number");
+    if (AtEnd() || (!IsDigit(rest_.front()) && rest_.front() != '.')) Fail("expected a number");
     const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
     if (error != std::errc()) Fail("expected a finite number");
     rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));

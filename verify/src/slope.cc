@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <ranges>
 #include <stdexcept>
 #include <utility>
 
@@ -84,8 +85,8 @@ void Thin(LogCurve& curve) {
   if (curve.points.empty()) return;
   const double least_gap = (curve.points.back().t - curve.points.front().t) / kMostGaps;
   std::vector<LogPoint> kept;
-  for (auto point = curve.points.rbegin(); point != curve.points.rend(); ++point) {
-    if (kept.empty() || kept.back().t - point->t >= least_gap) kept.push_back(std::move(*point));
+  for (LogPoint& point : std::views::reverse(curve.points)) {
+    if (kept.empty() || kept.back().t - point.t >= least_gap) kept.push_back(std::move(point));
   }
   if (kept.size() < curve.points.size()) {
     curve.notes.push_back(fmt::format("The fit uses {} of {} sizes, evenly spaced on a log scale.",

@@ -64,6 +64,7 @@ std::string ClaimText(const ClaimSpec& claim) {
 
 std::string ExperimentText(const Experiment& experiment) {
   std::vector<std::vector<std::string>> rows;
+  rows.reserve(experiment.keys.size());
   for (const Key& key : experiment.keys) {
     rows.push_back({"", fmt::format("{}={}", key.name, key.fallback),
                     fmt::format("{} ({})", key.meaning, key.domain.Describe())});

@@ -34,7 +34,7 @@ void AddCount(CLI::App& command, const std::string& flag, Count& count, std::uin
   const auto store = [=, &count](const std::string& text) {
     count = ParseCount(flag, text, least, most);
   };
-  command.add_option_function<std::string>(flag, store, help)->type_name("N");
+  command.add_option(flag, help)->type_name("N")->each(store);
 }
 
 class CommandLine {
@@ -115,10 +115,9 @@ class CommandLine {
 
   void AddOut(CLI::App& command) {
     const auto store = [this](const std::string& folder) { common_.out = folder; };
-    command
-        .add_option_function<std::string>("--out", store,
-                                          "The report's folder (default ratecheck-report)")
-        ->type_name("DIR");
+    command.add_option("--out", "The report's folder (default ratecheck-report)")
+        ->type_name("DIR")
+        ->each(store);
   }
 
   void AddOptionalOut(CLI::App& command) {

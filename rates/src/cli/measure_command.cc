@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "claims/scope.h"
 #include "cli/commands.h"
@@ -47,10 +48,10 @@ std::vector<GridPoint> MakeGrid(const Experiment& experiment,
   for (std::size_t index = 0; index < static_cast<std::size_t>(points); ++index) {
     Entries entries;
     std::size_t rest = index;
-    for (auto assignment = assignments.rbegin(); assignment != assignments.rend(); ++assignment) {
-      entries.Set(assignment->key,
-                  {assignment->values[rest % assignment->values.size()], assignment->text});
-      rest /= assignment->values.size();
+    for (const Assignment& assignment : std::views::reverse(assignments)) {
+      entries.Set(assignment.key,
+                  {assignment.values[rest % assignment.values.size()], assignment.text});
+      rest /= assignment.values.size();
     }
     grid.push_back({Scope(experiment, entries).MakeSetup()});
   }
