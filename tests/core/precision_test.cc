@@ -52,8 +52,8 @@ TEST(Precision, SingleIsChosenAndAgreesOnOrdinaryRuns) {
   }
 }
 
-// The aligned claim at T = 1e8, but for 16 of its 929 coordinates: the leading ones stall first.
-// The difference is held against the risk of the whole model, which is 1e-4.
+// The aligned claim at T = 1e8, with 16 of its 929 coordinates to keep it short; docs/speed.md has
+// a larger run. The difference is held against the risk of the whole model, which is 1e-4.
 TEST(Precision, SingleAgreesAtTheLongestHorizonOfTheDeepBudget) {
   constexpr std::uint64_t kSteps = 100'000'000;
   const Learner learner{kQuadratic, 0.0906, Schedule::TailGeometric(0.00232, kSteps)};
