@@ -9,13 +9,17 @@ ratecheck_add_library(core
   src/blas.cc
   src/feature_kernels.cc
   src/gaussian.cc
+  src/lemmas.cc
+  src/long_schedule.cc
   src/power_law.cc
   src/power_law_kernel.cc
+  src/power_law_solver.cc
   src/power_sum.cc
   src/precision.cc
   src/random_features.cc
   src/schedule.cc
   src/simulation.cc
+  src/sketch.cc
   src/spectrum.cc)
 target_compile_definitions(ratecheck_core PRIVATE EIGEN_USE_BLAS)
 target_link_libraries(ratecheck_core PRIVATE

@@ -17,10 +17,15 @@ ratecheck_add_library(rates
   ${generated}/embedded_claims.cc
   src/claims/catalog.cc
   src/claims/claim_file.cc
+  src/claims/claim_plan.cc
+  src/claims/figure_plan.cc
   src/claims/formula.cc
+  src/claims/page_file.cc
   src/claims/plan.cc
   src/claims/prediction.cc
   src/claims/scope.cc
+  src/claims/spec_reader.cc
+  src/claims/sweep.cc
   src/claims/toml_table.cc
   src/cli/calibrate_command.cc
   src/cli/list_command.cc
@@ -29,13 +34,21 @@ ratecheck_add_library(rates
   src/cli/this_build.cc
   src/cli/verify_command.cc
   src/experiments/experiment.cc
+  src/experiments/lemmas.cc
   src/experiments/power_law.cc
+  src/experiments/power_law_common.cc
+  src/experiments/power_law_solver.cc
   src/experiments/random_features.cc
   src/experiments/sgd_keys.cc
+  src/experiments/simple_engines.cc
+  src/experiments/sketch.cc
   src/input.cc
   src/running/check_claims.cc
+  src/running/curves.cc
   src/running/jobs.cc
+  src/running/judge_evidence.cc
   src/running/lab.cc
+  src/running/measure_figures.cc
   src/running/progress.cc
   src/running/threads.cc)
 add_dependencies(ratecheck_rates ratecheck_commit)

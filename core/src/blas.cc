@@ -8,18 +8,22 @@
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace ratecheck::core {
 namespace {
 
-template <typename Real, typename Solver>
-void Solve(Solver solver, std::span<Real> matrix, std::span<Real> eigenvalues) {
-  const auto n = static_cast<lapack_int>(eigenvalues.size());
-  const lapack_int status =
-      solver(LAPACK_COL_MAJOR, 'V', 'L', n, matrix.data(), n, eigenvalues.data());
+void CheckStatus(lapack_int status, const char* task, lapack_int order) {
   if (status == 0) return;
   throw std::runtime_error(
-      fmt::format("LAPACK could not diagonalize a {0} x {0} covariance (status {1})", n, status));
+      fmt::format("LAPACK could not {0} a {1} x {1} matrix (status {2})", task, order, status));
+}
+
+template <typename Real, typename Solver>
+void Solve(Solver solver, std::span<Real> matrix, std::span<Real> eigenvalues, char job = 'V') {
+  const auto n = static_cast<lapack_int>(eigenvalues.size());
+  CheckStatus(solver(LAPACK_COL_MAJOR, job, 'L', n, matrix.data(), n, eigenvalues.data()),
+              "diagonalize", n);
 }
 
 }  // namespace
@@ -49,6 +53,22 @@ void Diagonalize(std::span<float> matrix, std::span<float> eigenvalues) {
 
 void Diagonalize(std::span<double> matrix, std::span<double> eigenvalues) {
   Solve(LAPACKE_dsyevd, matrix, eigenvalues);
+}
+
+void EigenvaluesOnly(std::span<double> matrix, std::span<double> eigenvalues) {
+  Solve(LAPACKE_dsyevd, matrix, eigenvalues, 'N');
+}
+
+void ReplaceByNearestOrthogonal(std::span<double> matrix, std::size_t order) {
+  const auto n = static_cast<lapack_int>(order);
+  std::vector<double> values(order);
+  std::vector<double> left(matrix.size());
+  std::vector<double> right(matrix.size());
+  CheckStatus(LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'A', n, n, matrix.data(), n, values.data(),
+                             left.data(), n, right.data(), n),
+              "decompose", n);
+  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, left.data(), n, right.data(),
+              n, 0, matrix.data(), n);
 }
 
 }  // namespace ratecheck::core

@@ -20,4 +20,10 @@ void MultiplyByLowerTriangle(const Real* triangle, std::ptrdiff_t triangle_strid
 void Diagonalize(std::span<float> matrix, std::span<float> eigenvalues);
 void Diagonalize(std::span<double> matrix, std::span<double> eigenvalues);
 
+// The eigenvalues alone, which is several times faster. Overwrites the matrix.
+void EigenvaluesOnly(std::span<double> matrix, std::span<double> eigenvalues);
+
+// Replaces a square matrix by U V' of its singular value decomposition.
+void ReplaceByNearestOrthogonal(std::span<double> matrix, std::size_t order);
+
 }  // namespace ratecheck::core

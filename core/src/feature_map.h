@@ -6,27 +6,17 @@
 // while the products cost half as much at m = d, and d / m times less again for fewer units.
 #pragma once
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <span>
 
-#include "blas.h"
 #include "feature_kernels.h"
+#include "matrix.h"
 #include "ratecheck/core/gaussian.h"
 #include "ratecheck/core/random_features.h"
 
 namespace ratecheck::core {
-
-template <typename Real>
-using Matrix = Eigen::Matrix<Real, Eigen::Dynamic, Eigen::Dynamic>;
-
-// Of a matrix, or of whole columns of one.
-template <typename Columns>
-auto Entries(Columns&& columns) {
-  return std::span(columns.data(), static_cast<std::size_t>(columns.size()));
-}
 
 template <typename Real>
 class FeatureMap {

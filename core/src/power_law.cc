@@ -3,6 +3,7 @@
 #include <boost/math/tools/roots.hpp>
 #include <cmath>
 #include <limits>
+#include <stdexcept>
 
 #include "power_law_kernel.h"
 #include "power_sum.h"
@@ -10,9 +11,54 @@
 namespace ratecheck::core {
 namespace {
 
-double Weight(Parameterization model, double parameter) {
-  return model == Parameterization::kQuadratic ? parameter * parameter : parameter;
-}
+// The law as tables, since a run may be looked at many times.
+class Surveyor {
+ public:
+  explicit Surveyor(const PowerLaw& law) : targets_(law.dimension), eigenvalues_(law.dimension) {
+    for (std::size_t i = 0; i < law.dimension; ++i) {
+      targets_[i] = law.Target(static_cast<double>(i + 1));
+      eigenvalues_[i] = law.Eigenvalue(static_cast<double>(i + 1));
+    }
+  }
+
+  [[nodiscard]] double StartingRisk(const Learner& learner) const {
+    if (learner.from_target) return 0;
+    return Risk(learner.model, std::vector<double>(2 * targets_.size(), learner.start));
+  }
+
+  [[nodiscard]] double Risk(Parameterization model, std::span<const double> parameters) const {
+    double risk = 0;
+    for (std::size_t i = 0; i < targets_.size(); ++i) {
+      const double error = Weight(model, parameters, i) - targets_[i];
+      risk += eigenvalues_[i] * error * error;
+    }
+    return risk;
+  }
+
+  [[nodiscard]] std::vector<double> Places(Parameterization model,
+                                           std::span<const double> parameters) const {
+    std::vector<double> places(targets_.size());
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const double share = Weight(model, parameters, i) / targets_[i];
+      const double sign = model == Parameterization::kQuadratic ? parameters[i] : share;
+      places[i] = model == Parameterization::kLinear
+                      ? share
+                      : std::copysign(std::sqrt(std::abs(share)), sign);
+    }
+    return places;
+  }
+
+ private:
+  [[nodiscard]] double Weight(Parameterization model, std::span<const double> parameters,
+                              std::size_t i) const {
+    if (model == Parameterization::kLinear) return parameters[i];
+    const double minus = model == Parameterization::kSigned ? parameters[targets_.size() + i] : 0;
+    return parameters[i] * parameters[i] - minus * minus;
+  }
+
+  std::vector<double> targets_;
+  std::vector<double> eigenvalues_;
+};
 
 }  // namespace
 
@@ -25,31 +71,39 @@ double PowerLaw::Tail() const {
                   std::numeric_limits<double>::infinity());
 }
 
-double PowerLaw::ExcessRisk(std::span<const double> weights) const {
-  double risk = Tail();
-  for (std::size_t index = 0; index < weights.size(); ++index) {
-    const auto i = static_cast<double>(index + 1);
-    risk += Eigenvalue(i) * std::pow(weights[index] - Target(i), 2);
+void RecordPowerLaw(const PowerLaw& law, const Recording& recording,
+                    std::span<const Learner> learners, const Batch& batch,
+                    const std::function<void(const Moment&, const Snapshot&)>& sink) {
+  const Surveyor surveyor(law);
+  std::vector<double> scales;
+  for (const Learner& learner : learners) {
+    if (learner.watch_from && learner.model == Parameterization::kSigned) {
+      throw std::invalid_argument("RecordPowerLaw: the signed form keeps no extremes");
+    }
+    // The 1 is the first coordinate's signal, for a run that starts at its target.
+    scales.push_back(1 + law.Tail() + surveyor.StartingRisk(learner) + law.NoiseVariance());
   }
-  return risk;
+  RunPowerLawKernel(
+      law, recording, learners, batch, [&](const Moment& moment, const Parameters& parameters) {
+        const Parameterization model = learners[moment.learner].model;
+        Snapshot snapshot{
+            RiskOrDiverged(surveyor.Risk(model, parameters.values), scales[moment.learner]),
+            surveyor.Places(model, parameters.values)};
+        const bool watched = !parameters.lowest.empty();
+        snapshot.lowest = watched ? surveyor.Places(model, parameters.lowest) : snapshot.places;
+        snapshot.highest = watched ? surveyor.Places(model, parameters.highest) : snapshot.places;
+        sink(moment, snapshot);
+      });
 }
 
 std::vector<std::vector<double>> SimulatePowerLaw(const PowerLaw& law, std::uint64_t steps,
                                                   std::span<const Learner> learners,
                                                   const Batch& batch) {
-  std::vector<double> scales;
-  for (const Learner& learner : learners) {
-    const std::vector<double> start(law.dimension, Weight(learner.model, learner.start));
-    // The 1 is the first coordinate's signal, for a run that starts at its target.
-    scales.push_back(1 + law.ExcessRisk(start) + law.NoiseVariance());
-  }
+  const double tail = law.Tail();
   std::vector<std::vector<double>> risks(learners.size(), std::vector<double>(batch.count));
-  RunPowerLawKernel(law, steps, learners, batch,
-                    [&](std::size_t learner, std::size_t replicate, std::span<double> parameters) {
-                      for (double& p : parameters) p = Weight(learners[learner].model, p);
-                      risks[learner][replicate] =
-                          RiskOrDiverged(law.ExcessRisk(parameters), scales[learner]);
-                    });
+  RecordPowerLaw(law, {steps}, learners, batch, [&](const Moment& at, const Snapshot& snapshot) {
+    risks[at.learner][at.replicate] = tail + snapshot.reducible_risk;
+  });
   return risks;
 }
 

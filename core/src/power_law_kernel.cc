@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -33,14 +34,19 @@ template <typename Real>
 class Examples {
  public:
   Examples(const PowerLaw& law, std::uint64_t seed, std::uint64_t first_replicate)
-      : columns_((law.dimension + 2) / 2 * 2), scales_(columns_), targets_(columns_) {
+      : law_(law),
+        columns_((law.dimension + (IsGaussian() ? 2 : 3)) / 2 * 2),
+        scales_(columns_),
+        targets_(columns_) {
     for (std::size_t i = 0; i < law.dimension; ++i) {
       scales_[i] = static_cast<Real>(std::sqrt(law.Eigenvalue(static_cast<double>(i + 1))));
       targets_[i] = static_cast<Real>(law.Target(static_cast<double>(i + 1)));
     }
     // The noise is one more input, which the label has and the model lacks.
-    scales_[law.dimension] = static_cast<Real>(std::sqrt(law.NoiseVariance()));
+    scales_[law.dimension] =
+        static_cast<Real>(std::sqrt(IsGaussian() ? law.NoiseVariance() : law.Tail()));
     targets_[law.dimension] = 1;
+    if (!IsGaussian()) scales_[law.dimension + 1] = 1;
     for (std::size_t lane = 0; lane < lanes_; ++lane) {
       SeedLane(state_, lane, seed, first_replicate + lane, 0);
     }
@@ -67,7 +73,12 @@ class Examples {
                        inputs + (i + 1) * lanes, odd);
       }
     }
-    return hn::Add(even, odd);
+    if (IsGaussian()) return hn::Add(even, odd);
+    Real* noise = newer_.get() + (law_.dimension + 1) * lanes;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      noise[lane] = static_cast<Real>(law_.sigma * Reshape(law_.noise, noise[lane]));
+    }
+    return hn::Add(hn::Add(even, odd), hn::Load(d, noise));
   }
 
   [[nodiscard]] const Real* older() const { return older_.get(); }
@@ -75,6 +86,8 @@ class Examples {
 
  private:
   static constexpr std::size_t kPiece = 64;  // Draws pass through the first-level cache.
+
+  [[nodiscard]] bool IsGaussian() const { return law_.noise == Distribution::kGaussian; }
 
   template <typename V>
   static HWY_INLINE V AddInput(const float* draw, Real scale, Real target, Real* input, V label) {
@@ -89,6 +102,7 @@ class Examples {
     return hn::MulAdd(x, hn::Set(d, target), label);
   }
 
+  PowerLaw law_;
   std::size_t lanes_ = hn::Lanes(hn::ScalableTag<Real>());
   std::size_t columns_;
   std::vector<Real> scales_;
@@ -120,18 +134,42 @@ struct StepAndPredict {
   }
 };
 
+// The same for v+^2 - v-^2, whose two halves are pushed in opposite directions.
+template <typename Real>
+struct SignedStepAndPredict {
+  const Real* older;
+  const Real* newer;
+  Real* plus;
+  Real* minus;
+
+  template <typename D, typename V>
+  HWY_INLINE V operator()(D d, std::size_t coordinate, V scale, V prediction) const {
+    const std::size_t i = coordinate * hn::Lanes(d);
+    const V push = hn::Mul(scale, hn::Load(d, older + i));
+    const V p = hn::NegMulAdd(push, hn::Load(d, plus + i), hn::Load(d, plus + i));
+    const V m = hn::MulAdd(push, hn::Load(d, minus + i), hn::Load(d, minus + i));
+    hn::Store(p, d, plus + i);
+    hn::Store(m, d, minus + i);
+    return hn::MulAdd(hn::Mul(hn::Sub(p, m), hn::Add(p, m)), hn::Load(d, newer + i), prediction);
+  }
+};
+
 // One learner in every lane. Pass t turns iterate t - 1 into iterate t and predicts example t + 1;
 // pass 0 has a residual of zero, so it only predicts.
 template <typename Real>
 class LearnerLanes {
  public:
-  LearnerLanes(const Learner& learner, std::size_t dimension, std::uint64_t steps)
-      : learner_(learner),
-        dimension_(dimension),
-        steps_(steps),
-        parameters_(Allocate<Real>(dimension * lanes_, learner.start)),
-        chunk_sum_(Allocate<Real>(averages() ? dimension * lanes_ : 1)),
-        sum_(averages() ? dimension * lanes_ : 0) {}
+  LearnerLanes(const Learner& learner, const PowerLaw& law, std::uint64_t steps)
+      : learner_(learner), dimension_(law.dimension), steps_(steps) {
+    if (!learner.from_target) return;
+    const double minus = learner.model == Parameterization::kSigned ? learner.start : 0;
+    for (std::size_t i = 0; i < dimension_; ++i) {
+      const double target = law.Target(static_cast<double>(i + 1));
+      const double start =
+          learner.model == Parameterization::kLinear ? target : std::sqrt(target + minus * minus);
+      std::fill_n(parameters_.get() + i * lanes_, lanes_, static_cast<Real>(start));
+    }
+  }
 
   void BeginChunk(std::uint64_t first_pass) {
     const auto size_at = [&](std::uint64_t t) {
@@ -149,19 +187,18 @@ class LearnerLanes {
   HWY_INLINE void Pass(std::uint64_t t, const Examples<Real>& examples, V labels) {
     const hn::ScalableTag<Real> d;
     const V scale = hn::Mul(hn::Load(d, residual_.get()), hn::Set(d, step_sizes_[t % kChunkSteps]));
-    using Quadratic = StepAndPredict<Parameterization::kQuadratic, Real>;
-    using Linear = StepAndPredict<Parameterization::kLinear, Real>;
-    const V prediction =
-        learner_.model == Parameterization::kQuadratic
-            ? Sweep(d, dimension_, scale,
-                    Quadratic{examples.older(), examples.newer(), parameters_.get()})
-            : Sweep(d, dimension_, scale,
-                    Linear{examples.older(), examples.newer(), parameters_.get()});
-    hn::Store(hn::Sub(prediction, labels), d, residual_.get());
-    if (t < first_averaged_ || t == steps_) return;
+    hn::Store(hn::Sub(Predict(examples, scale), labels), d, residual_.get());
     const Real* HWY_RESTRICT parameters = parameters_.get();
+    if (t >= watch_from_) {
+      for (std::size_t i = 0; i < values_; i += hn::Lanes(d)) {
+        const V value = hn::Load(d, parameters + i);
+        hn::Store(hn::Min(hn::Load(d, lowest_.get() + i), value), d, lowest_.get() + i);
+        hn::Store(hn::Max(hn::Load(d, highest_.get() + i), value), d, highest_.get() + i);
+      }
+    }
+    if (t < first_averaged_ || t == steps_) return;
     Real* HWY_RESTRICT sum = chunk_sum_.get();
-    for (std::size_t i = 0, end = dimension_ * lanes_; i < end; i += hn::Lanes(d)) {
+    for (std::size_t i = 0, end = values_; i < end; i += hn::Lanes(d)) {
       hn::Store(hn::Add(hn::Load(d, sum + i), hn::Load(d, parameters + i)), d, sum + i);
     }
   }
@@ -170,71 +207,106 @@ class LearnerLanes {
     for (std::size_t i = 0; i < sum_.size(); ++i) sum_[i] += std::exchange(chunk_sum_[i], 0);
   }
 
-  [[nodiscard]] std::vector<double> Result(std::size_t lane) const {
+  [[nodiscard]] Parameters After(std::uint64_t t, std::size_t lane) const {
     const auto averaged = static_cast<double>(steps_ - first_averaged_);
-    std::vector<double> result(dimension_);
-    for (std::size_t i = 0; i < dimension_; ++i) {
-      result[i] = averages() ? sum_[i * lanes_ + lane] / averaged : parameters_[i * lanes_ + lane];
+    Parameters result;
+    for (std::size_t i = lane; i < values_; i += lanes_) {
+      result.values.push_back(averages() && t == steps_ ? (sum_[i] + chunk_sum_[i]) / averaged
+                                                        : parameters_[i]);
+      if (t < watch_from_) continue;
+      result.lowest.push_back(lowest_[i]);
+      result.highest.push_back(highest_[i]);
     }
     return result;
   }
 
  private:
+  static constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
   [[nodiscard]] bool averages() const { return learner_.output != Output::kLast; }
+
+  template <typename V>
+  HWY_INLINE V Predict(const Examples<Real>& examples, V scale) {
+    const hn::ScalableTag<Real> d;
+    using Quadratic = StepAndPredict<Parameterization::kQuadratic, Real>;
+    using Linear = StepAndPredict<Parameterization::kLinear, Real>;
+    const Real* older = examples.older();
+    const Real* newer = examples.newer();
+    Real* v = parameters_.get();
+    if (learner_.model == Parameterization::kQuadratic) {
+      return Sweep(d, dimension_, scale, Quadratic{older, newer, v});
+    }
+    if (learner_.model == Parameterization::kLinear) {
+      return Sweep(d, dimension_, scale, Linear{older, newer, v});
+    }
+    return Sweep(d, dimension_, scale,
+                 SignedStepAndPredict<Real>{older, newer, v, v + values_ / 2});
+  }
 
   Learner learner_;
   std::size_t dimension_;
   std::uint64_t steps_;
   std::uint64_t first_averaged_ = FirstAveraged(learner_.output, steps_);
+  std::uint64_t watch_from_ = learner_.watch_from.value_or(steps_ + 1);
   std::size_t lanes_ = hn::Lanes(hn::ScalableTag<Real>());
-  Lanewise<Real> parameters_;
-  Lanewise<Real> chunk_sum_;
-  std::vector<double> sum_;
+  std::size_t values_ = (learner_.model == Parameterization::kSigned ? 2 : 1) * dimension_ * lanes_;
+  Lanewise<Real> parameters_ = Allocate<Real>(values_, learner_.start);
+  Lanewise<Real> lowest_ = Allocate<Real>(learner_.watch_from ? values_ : 1, kInfinity);
+  Lanewise<Real> highest_ = Allocate<Real>(learner_.watch_from ? values_ : 1, -kInfinity);
+  Lanewise<Real> chunk_sum_ = Allocate<Real>(averages() ? values_ : 1);
+  std::vector<double> sum_ = std::vector<double>(averages() ? values_ : 0);
   Lanewise<Real> residual_ = Allocate<Real>(lanes_);
   std::array<Real, kChunkSteps> step_sizes_ = {};
 };
 
 template <typename Real>
-void RunInLanes(const PowerLaw& law, std::uint64_t steps, std::span<const Learner> learners,
+void ReportStop(const std::vector<LearnerLanes<Real>>& runs, std::uint64_t t, Moment first,
+                std::size_t used_lanes, const ParameterSink& sink) {
+  for (std::size_t learner = 0; learner < runs.size(); ++learner) {
+    for (std::size_t lane = 0; lane < used_lanes; ++lane) {
+      sink({learner, first.replicate + lane, first.stop}, runs[learner].After(t, lane));
+    }
+  }
+}
+
+template <typename Real>
+void RunInLanes(const PowerLaw& law, const Recording& recording, std::span<const Learner> learners,
                 const Batch& batch, const ParameterSink& sink) {
   const FlushSubnormals flush;
   const std::size_t lanes = hn::Lanes(hn::ScalableTag<Real>());
+  const std::uint64_t passes = recording.stops.back() + 1;
   for (std::size_t done = 0; done < batch.count; done += lanes) {
     const std::size_t used = std::min(lanes, batch.count - done);
-    const double share_per_pass = static_cast<double>(used) / static_cast<double>(batch.count) /
-                                  static_cast<double>(steps + 1);
+    const double share_per_pass =
+        static_cast<double>(used) / static_cast<double>(batch.count) / static_cast<double>(passes);
     Examples<Real> examples(law, batch.seed, batch.first + done);
     std::vector<LearnerLanes<Real>> runs;
     runs.reserve(learners.size());
-    for (const Learner& learner : learners) runs.emplace_back(learner, law.dimension, steps);
+    for (const Learner& learner : learners) runs.emplace_back(learner, law, recording.steps);
 
-    for (std::uint64_t first = 0; first <= steps; first += kChunkSteps) {
-      const std::uint64_t end = std::min(first + kChunkSteps, steps + 1);
+    std::size_t stop = 0;
+    for (std::uint64_t first = 0; first < passes; first += kChunkSteps) {
+      const std::uint64_t end = std::min(first + kChunkSteps, passes);
       for (LearnerLanes<Real>& run : runs) run.BeginChunk(first);
       for (std::uint64_t t = first; t < end; ++t) {
         const auto labels = examples.Draw();
         for (LearnerLanes<Real>& run : runs) run.Pass(t, examples, labels);
+        if (t == recording.stops[stop]) ReportStop(runs, t, {0, done, stop++}, used, sink);
       }
       for (LearnerLanes<Real>& run : runs) run.EndChunk();
       batch.advance(share_per_pass * static_cast<double>(end - first));
-    }
-    for (std::size_t learner = 0; learner < runs.size(); ++learner) {
-      for (std::size_t lane = 0; lane < used; ++lane) {
-        std::vector<double> parameters = runs[learner].Result(lane);
-        sink(learner, done + lane, parameters);
-      }
     }
   }
 }
 
 }  // namespace
 
-void RunKernel(const PowerLaw& law, std::uint64_t steps, std::span<const Learner> learners,
+void RunKernel(const PowerLaw& law, const Recording& recording, std::span<const Learner> learners,
                const Batch& batch, const ParameterSink& sink) {
   if (batch.precision == Precision::kSingle) {
-    RunInLanes<float>(law, steps, learners, batch, sink);
+    RunInLanes<float>(law, recording, learners, batch, sink);
   } else {
-    RunInLanes<double>(law, steps, learners, batch, sink);
+    RunInLanes<double>(law, recording, learners, batch, sink);
   }
 }
 
@@ -249,9 +321,10 @@ namespace ratecheck::core {
 HWY_EXPORT(RunKernel);
 HWY_EXPORT(SingleLanes);
 
-void RunPowerLawKernel(const PowerLaw& law, std::uint64_t steps, std::span<const Learner> learners,
-                       const Batch& batch, const ParameterSink& sink) {
-  HWY_DYNAMIC_DISPATCH(RunKernel)(law, steps, learners, batch, sink);
+void RunPowerLawKernel(const PowerLaw& law, const Recording& recording,
+                       std::span<const Learner> learners, const Batch& batch,
+                       const ParameterSink& sink) {
+  HWY_DYNAMIC_DISPATCH(RunKernel)(law, recording, learners, batch, sink);
 }
 
 std::size_t ReplicatesPerVector(Precision precision) {

@@ -30,6 +30,7 @@ struct Stretch {
   const Learner& learner;
 
   [[nodiscard]] double Weight(double sum_of_steps) const {
+    if (learner.from_target) return target;
     const double start = learner.start;
     if (learner.model == Parameterization::kLinear) {
       return target + (start - target) * std::exp(-eigenvalue * sum_of_steps);
@@ -80,6 +81,8 @@ double LostSteps(const Schedule& schedule, std::uint64_t steps, double step_of_o
 }  // namespace
 
 Precision SafePrecision(const PowerLaw& law, std::uint64_t steps, const Learner& learner) {
+  // A weight that is a difference of squares loses more digits than is estimated here.
+  if (learner.model == Parameterization::kSigned) return Precision::kDouble;
   const auto last = static_cast<double>(law.dimension);
   if (!std::ranges::all_of(std::vector{std::sqrt(law.Eigenvalue(last)), law.Target(last), law.sigma,
                                        learner.start * learner.start, learner.schedule(1)},

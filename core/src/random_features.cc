@@ -12,8 +12,6 @@
 namespace ratecheck::core {
 namespace {
 
-using Eigen::Index;
-
 // Enough samples at a time for BLAS to reach its speed, and few enough to stay in cache.
 constexpr std::uint64_t kBlockSamples = 256;
 

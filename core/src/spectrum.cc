@@ -6,8 +6,6 @@
 namespace ratecheck::core {
 namespace {
 
-using Eigen::Index;
-
 constexpr Index kBlockSamples = 256;
 
 // The lower triangle of the mean of phi phi' over fresh x and W.

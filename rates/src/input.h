@@ -20,6 +20,18 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A data file that is damaged, or unfit for what is asked of it.
+class BadData : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// A data set that is not installed. A claim that needs it is not run.
+class MissingData : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 // `where` is a file and line, or an argument. It may be empty.
 template <typename... Arguments>
 [[noreturn]] void Reject(std::string_view where, fmt::format_string<Arguments...> problem,
@@ -44,6 +56,9 @@ struct Assignment {
   std::string key;
   std::vector<std::string> values;
   std::string text;  // As typed.
+
+  // For a path, whose commas are its own.
+  [[nodiscard]] std::string WholeValue() const { return text.substr(text.find('=') + 1); }
 };
 std::vector<Assignment> ParseAssignments(const std::vector<std::string>& arguments);
 

@@ -14,11 +14,11 @@ namespace ratecheck::reports {
 namespace {
 
 constexpr std::array kSeriesInks = {Ink::kMeasured, Ink::kSecond, Ink::kThird};
-constexpr const char* kMeanLabel = "mean ± 2 standard errors";
 
-Mark WithErrorBar(double x, const Estimate& estimate) {
-  const double width = 2 * estimate.standard_error;
-  return {x, estimate.mean, estimate.mean - width, estimate.mean + width};
+const char* PointLabel(const Judgement& judgement) {
+  const bool exact = std::ranges::all_of(judgement.points,
+                                         [](const MeasuredPoint& p) { return p.replicates == 0; });
+  return exact ? "computed value" : "mean ± 2 standard errors";
 }
 
 Series Means(const Judgement& judgement, Style style, Ink ink, const std::string& label) {
@@ -94,9 +94,10 @@ Figure RateFigure(const CheckResult& check, const RateEvidence& rate) {
       std::ranges::find(check.judgement.points, fit.points[0].size, &MeasuredPoint::size);
   if (measured != check.judgement.points.end() &&
       std::abs(measured->estimate.mean / fit.points[0].adjusted.mean - 1) > 1e-9) {
-    figure.panels[0].y_label += ", adjusted as declared";
+    figure.panels[0].y_label +=
+        fit.log_power ? " over its fitted logarithm" : ", adjusted as declared";
   }
-  AddFit(figure, fit, Ink::kMeasured, kMeanLabel, 0);
+  AddFit(figure, fit, Ink::kMeasured, PointLabel(check.judgement), 0);
   figure.panels[0].series.push_back({Style::kDashes, Ink::kClaimed,
                                      fmt::format("claimed slope {:.3f}", rate.predicted),
                                      ThroughWindow(fit, rate.predicted, fit.points)});
@@ -119,7 +120,8 @@ Figure ComparisonFigure(const CheckResult& check, const ComparisonEvidence& comp
 Figure CurveFigure(const CheckResult& check) {
   const Judgement& judgement = check.judgement;
   Figure figure = SlopePanels(check, judgement.size_name);
-  figure.panels[0].series = {Means(judgement, Style::kJoinedPoints, Ink::kMeasured, kMeanLabel)};
+  figure.panels[0].series = {
+      Means(judgement, Style::kJoinedPoints, Ink::kMeasured, PointLabel(check.judgement))};
   figure.panels[0].logarithmic = AllPositive(figure.panels[0]);
   if (judgement.points.empty()) return figure;
   const Interval whole{judgement.points.front().size, judgement.points.back().size};
@@ -195,12 +197,10 @@ bool SameBand(const CheckResult& a, const CheckResult& b) {
                             });
 }
 
-}  // namespace
-
-std::vector<Figure> ClaimFigures(const ClaimResult& claim) {
+std::vector<Figure> Figures(const std::vector<CheckResult>& checks, const std::string& title) {
   std::vector<Figure> figures;
   std::vector<std::vector<const CheckResult*>> value_groups;
-  for (const CheckResult& check : claim.checks) {
+  for (const CheckResult& check : checks) {
     const Judgement& judgement = check.judgement;
     if (judgement.rate) {
       figures.push_back(RateFigure(check, *judgement.rate));
@@ -215,8 +215,19 @@ std::vector<Figure> ClaimFigures(const ClaimResult& claim) {
     }
   }
   for (const auto& group : value_groups) figures.push_back(ValueFigure(group));
-  for (Figure& figure : figures) figure.title = fmt::format("{}: {}", claim.id, VerdictName(claim));
+  for (Figure& figure : figures) figure.title = title;
   return figures;
+}
+
+}  // namespace
+
+std::vector<Figure> ClaimFigures(const ClaimResult& claim) {
+  return Figures(claim.checks, fmt::format("{}: {}", claim.id, VerdictName(claim)));
+}
+
+std::vector<Figure> SolverFigures(const ClaimResult& claim) {
+  if (!claim.solver || !claim.control_of.empty()) return {};
+  return Figures(claim.solver->checks, claim.id + ", by the solver");
 }
 
 }  // namespace ratecheck::reports

@@ -10,5 +10,7 @@ namespace ratecheck::reports {
 
 // One figure for each check, except that value checks with the same tolerance share one.
 std::vector<Figure> ClaimFigures(const ClaimResult& claim);
+// The same for the solver's checks. A control would only repeat its claim's curve, and has none.
+std::vector<Figure> SolverFigures(const ClaimResult& claim);
 
 }  // namespace ratecheck::reports

@@ -11,10 +11,6 @@
 namespace ratecheck::reports {
 namespace {
 
-std::string Paragraph(std::string_view label, const std::string& markdown) {
-  return markdown.empty() ? "" : fmt::format("**{}.** {}\n\n", label, markdown);
-}
-
 std::string Number(double value) {
   if (!std::isfinite(value)) return "none";
   return value == std::round(value) && std::abs(value) < 1e12 ? fmt::format("{:.0f}", value)
@@ -30,6 +26,16 @@ std::string WithError(const Estimate& estimate) {
   return fmt::format("{0:.{2}f} ± {1:.{2}f}", mean, error, static_cast<int>(decimals));
 }
 
+std::string SizesText(const Judgement& judgement) {
+  const std::vector<MeasuredPoint>& points = judgement.points;
+  if (points.empty()) return "No sizes";
+  if (points.size() == 1)
+    return fmt::format("At {} = {}", MarkdownCode(judgement.size_name), Number(points[0].size));
+  return fmt::format("{} values of {} from {} to {}", points.size(),
+                     MarkdownCode(judgement.size_name), Number(points.front().size),
+                     Number(points.back().size));
+}
+
 std::string SettingText(const ClaimResult& claim, const ClaimResult* parent) {
   std::vector<std::string> settings;
   for (const Setting& setting : claim.setting) {
@@ -42,19 +48,17 @@ std::string SettingText(const ClaimResult& claim, const ClaimResult* parent) {
     text = fmt::format("That of its claim{}{}.", settings.empty() ? "" : ", but with ",
                        fmt::join(settings, ", "));
   }
-  if (claim.checks[0].judgement.points.empty()) return text;
   const Judgement& judgement = claim.checks[0].judgement;
-  const auto& points = judgement.points;
-  return text +
-         fmt::format(" {} values of {} from {} to {}, with {} replicates each (look {} of {}).",
-                     points.size(), MarkdownCode(judgement.size_name), Number(points.front().size),
-                     Number(points.back().size), points.front().replicates, claim.looks_used,
-                     claim.looks_planned);
+  if (judgement.points.empty()) return text;
+  const std::size_t replicates = judgement.points.front().replicates;
+  if (replicates == 0) return fmt::format("{} {}, computed exactly.", text, SizesText(judgement));
+  return fmt::format("{} {}, with {} replicates each (look {} of {}).", text, SizesText(judgement),
+                     replicates, claim.looks_used, claim.looks_planned);
 }
 
-std::string PredictedAgainstMeasured(const ClaimResult& claim) {
+std::string PredictedAgainstMeasured(const std::vector<CheckResult>& checks) {
   std::vector<Row> rows = {{"Quantity", "Predicted", "Measured", "Verdict"}};
-  for (const CheckResult& check : claim.checks) {
+  for (const CheckResult& check : checks) {
     const Judgement& judgement = check.judgement;
     rows.push_back({MarkdownCode(check.quantity), MarkdownText(judgement.claim),
                     MarkdownText(judgement.finding), std::string(ToString(judgement.verdict))});
@@ -65,7 +69,7 @@ std::string PredictedAgainstMeasured(const ClaimResult& claim) {
 std::string Caveats(const ClaimResult& claim) {
   std::vector<std::string> caveats;
   const auto add = [&](std::string_view label, const std::string& text) {
-    const std::string paragraph = Paragraph(label, MarkdownText(text));
+    const std::string paragraph = MarkdownParagraph(label, MarkdownText(text));
     if (std::ranges::count(caveats, paragraph) == 0) caveats.push_back(paragraph);
   };
   for (const CheckResult& check : claim.checks) {
@@ -123,12 +127,46 @@ std::string Measurements(const ClaimResult& claim) {
                  [&](std::size_t i) { return Number(judgement.values[i].target); });
     }
   }
-  add_column("diverged", count, [&](std::size_t i) {
-    return fmt::format("{} of {}", first.points[i].diverged, first.points[i].replicates);
-  });
+  if (count > 0 && first.points[0].replicates > 0) {
+    add_column("diverged", count, [&](std::size_t i) {
+      return fmt::format("{} of {}", first.points[i].diverged, first.points[i].replicates);
+    });
+  }
   return fmt::format(
       "<details><summary>Measurements, ± one standard error</summary>\n\n{}\n</details>\n\n",
       MarkdownTable(rows, true));
+}
+
+std::string Images(const ClaimResult& claim, const std::vector<std::string>& plots,
+                   const std::string& finding) {
+  std::string text;
+  for (const std::string& plot : plots)
+    text += fmt::format("![{}: {}]({})\n\n", MarkdownText(claim.id), MarkdownText(finding), plot);
+  return text;
+}
+
+std::string SolverEvidence(const ClaimResult& claim, const std::vector<std::string>& plots) {
+  const SolverResult& solver = *claim.solver;
+  std::string text =
+      solver.counts
+          ? "It counts towards the verdict."
+          : fmt::format("It does **not** count, because {}. The verdict rests on simulation alone.",
+                        MarkdownText(solver.reason));
+  if (solver.checks.empty()) return MarkdownParagraph("By the solver", text);
+  std::string setting = SizesText(solver.checks[0].judgement);
+  for (const Setting& own : solver.setting)
+    setting += ", " + MarkdownCode(fmt::format("{} = {}", own.name, own.text));
+  text = MarkdownParagraph("By the solver",
+                           fmt::format("{}; means, without any run. {}", setting, text)) +
+         PredictedAgainstMeasured(solver.checks) +
+         Images(claim, plots, solver.checks[0].judgement.finding);
+  if (!claim.control_of.empty()) return text;
+  return text +
+         MarkdownParagraph("Simulation against the solver",
+                           solver.agreement.empty() ? ""
+                                                    : SizesText(solver.agreement[0].judgement) +
+                                                          "; the closest call is shown.") +
+         PredictedAgainstMeasured(solver.agreement);
 }
 
 }  // namespace
@@ -140,23 +178,21 @@ std::string VerdictCell(const ClaimResult& claim) {
 }
 
 std::string ClaimSection(const ClaimResult& claim, const ClaimResult* parent,
-                         const std::vector<std::string>& plots) {
+                         const ClaimPlots& plots) {
   std::string text =
       fmt::format("{} (expected: {})\n\n", VerdictCell(claim), ToString(claim.expected));
-  text +=
-      Paragraph(claim.control_of.empty() ? "Statement" : "Control", MarkdownText(claim.statement));
-  if (claim.control_of.empty()) text += Paragraph("Source", MarkdownText(claim.source));
-  if (claim.checks.empty()) return text + Paragraph("Not run", MarkdownText(claim.not_run_reason));
+  text += MarkdownParagraph(claim.control_of.empty() ? "Statement" : "Control",
+                            MarkdownText(claim.statement));
+  if (claim.control_of.empty()) text += MarkdownParagraph("Source", MarkdownText(claim.source));
+  if (claim.checks.empty())
+    return text + MarkdownParagraph("Not run", MarkdownText(claim.not_run_reason));
 
-  text += Paragraph("Setting", SettingText(claim, parent));
-  text += PredictedAgainstMeasured(claim);
-  for (const std::string& plot : plots) {
-    text += fmt::format("![{}: {}]({})\n\n", MarkdownText(claim.id), MarkdownText(Measured(claim)),
-                        plot);
-  }
-  text += Paragraph("Remark", MarkdownText(claim.remark));
-  return text + Caveats(claim) + Measurements(claim) + MarkdownCodeBlock("sh", claim.command) +
-         '\n';
+  text += MarkdownParagraph("Remark", MarkdownText(claim.remark));
+  text += MarkdownParagraph(claim.solver ? "By simulation" : "Setting", SettingText(claim, parent));
+  text += PredictedAgainstMeasured(claim.checks) + Images(claim, plots.simulated, Measured(claim));
+  text += Caveats(claim) + Measurements(claim);
+  if (claim.solver) text += SolverEvidence(claim, plots.solved);
+  return text + MarkdownCodeBlock("sh", claim.command) + '\n';
 }
 
 }  // namespace ratecheck::reports

@@ -1,4 +1,4 @@
-// The part of index.md about one claim.
+// The part of a report about one claim.
 #pragma once
 
 #include <string>
@@ -11,9 +11,15 @@ namespace ratecheck::reports {
 // The verdict with a mark that says whether it was the expected one.
 std::string VerdictCell(const ClaimResult& claim);
 
+// Paths.
+struct ClaimPlots {
+  std::vector<std::string> simulated;
+  std::vector<std::string> solved;
+};
+
 // What follows the claim's heading. `parent` is the claim that it is a control of, if the report
-// has that, and `plots` are the paths of its figures.
+// has that.
 std::string ClaimSection(const ClaimResult& claim, const ClaimResult* parent,
-                         const std::vector<std::string>& plots);
+                         const ClaimPlots& plots);
 
 }  // namespace ratecheck::reports

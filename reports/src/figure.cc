@@ -4,82 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
+
 #include <ranges>
 #include <string_view>
 #include <utility>
 
 #include "axis.h"
-#include "markup.h"
 
 namespace ratecheck::reports {
 namespace {
 
-constexpr double kWidth = 720;
-constexpr double kLeft = 76;
-constexpr double kRight = kWidth - 20;
 constexpr double kLowerPanelHeight = 130;
 constexpr double kPanelGap = 14;
 constexpr double kLegendRowHeight = 19;
-constexpr double kCharacterWidth = 6.9;  // Generous for 12 px in any sans-serif face.
-
-// The figure brings its own background, so it stays legible where the page's theme and the
-// browser's differ. The hues remain distinct under the common kinds of colour blindness.
-constexpr std::string_view kStyleSheet = R"(
-text{font:12px -apple-system,"Segoe UI",Helvetica,Arial,sans-serif;fill:currentColor}
-.title{font-size:14px;font-weight:600}
-.paper{color:#fff}.words{color:#1f2328}.grid{color:#e3e7eb}.frame{color:#8c959f}
-.ink0{color:#0969da}.ink1{color:#8250df}.ink2{color:#1b7c83}.ink3{color:#bc4c00}.ink4{color:#57606a}
-@media (prefers-color-scheme:dark){
-.paper{color:#0d1117}.words{color:#e6edf3}.grid{color:#242b35}.frame{color:#6e7681}
-.ink0{color:#58a6ff}.ink1{color:#d2a8ff}.ink2{color:#56d4dd}.ink3{color:#ffa657}.ink4{color:#b1bac4}}
-)";
-
-std::string Class(Ink ink) { return fmt::format("ink{}", static_cast<int>(ink)); }
-
-double TextWidth(std::string_view text) {
-  const auto starts_character = [](unsigned char byte) { return (byte & 0xc0) != 0x80; };
-  return kCharacterWidth * static_cast<double>(std::ranges::count_if(text, starts_character));
-}
-
-class Canvas {
- public:
-  void Rectangle(std::string_view colour, double x0, double y0, double x1, double y1,
-                 std::string_view paint) {
-    Add(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" {}/>)", colour,
-        std::min(x0, x1), std::min(y0, y1), std::abs(x1 - x0), std::abs(y1 - y0), paint);
-  }
-  void Tint(Ink ink, double x0, double y0, double x1, double y1) {
-    Rectangle(Class(ink), x0, y0, x1, y1,
-              ink == Ink::kFit ? R"(fill="currentColor" opacity=".1")"
-                               : R"(fill="currentColor" opacity=".17")");
-  }
-  void Path(std::string_view colour, std::string_view path, double width, bool dashed = false) {
-    Add(R"(<path class="{}" d="{}" fill="none" stroke="currentColor" stroke-width="{}"{}/>)",
-        colour, path, width, dashed ? R"( stroke-dasharray="7 4")" : "");
-  }
-  void Line(std::string_view colour, double x0, double y0, double x1, double y1, double width,
-            bool dashed = false) {
-    Path(colour, fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", x0, y0, x1, y1), width, dashed);
-  }
-  void Dot(Ink ink, double x, double y) {
-    Add(R"(<circle class="{}" cx="{:.1f}" cy="{:.1f}" r="3" fill="currentColor"/>)", Class(ink), x,
-        y);
-  }
-  void Text(double x, double y, std::string_view attributes, std::string_view text) {
-    Add(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", x, y, attributes, XmlText(text));
-  }
-  [[nodiscard]] const std::string& svg() const { return svg_; }
-
- private:
-  template <typename... Arguments>
-  void Add(fmt::format_string<Arguments...> element, Arguments&&... arguments) {
-    fmt::format_to(std::back_inserter(svg_), element, std::forward<Arguments>(arguments)...);
-    svg_ += '\n';
-  }
-
-  std::string svg_;
-};
 
 // Returns the y of its last row.
 double DrawLegend(Canvas& canvas, const Figure& figure, double y) {
@@ -200,11 +137,12 @@ std::string ToSvg(const Figure& figure) {
   const Axis x_axis(true, places, kLeft, kRight);
 
   Canvas canvas;
-  canvas.Text(kLeft, 24, R"(class="title")", figure.title);
+
   double bottom = DrawLegend(canvas, figure, 44);
   for (const Panel& panel : figure.panels) {
     const double top = bottom + kPanelGap;
-    bottom = top + kLowerPanelHeight * (&panel == &figure.panels.front() ? 2 : 1);
+    const double first_share = figure.panels.size() == 1 ? 2.6 : 2;
+    bottom = top + kLowerPanelHeight * (&panel == &figure.panels.front() ? first_share : 1);
     DrawPanel(canvas, panel, x_axis, top, bottom);
   }
   for (const Tick& tick : x_axis.Ticks()) {
@@ -213,16 +151,7 @@ std::string ToSvg(const Figure& figure) {
   }
   canvas.Text((kLeft + kRight) / 2, bottom + 36, R"(text-anchor="middle")", figure.x_label);
 
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" role="img">
-<title>{2}</title>
-<style>{3}</style>
-<rect class="paper" width="{0}" height="{1}" rx="6" fill="currentColor"/>
-<g class="words">
-{4}</g>
-</svg>
-)",
-      kWidth, bottom + 48, XmlText(figure.title), kStyleSheet, canvas.svg());
+  return canvas.ToSvg(figure.title, bottom + 48);
 }
 
 }  // namespace ratecheck::reports

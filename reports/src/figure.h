@@ -4,12 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "canvas.h"
 #include "ratecheck/verify/judgement.h"
 
 namespace ratecheck::reports {
-
-// Colours by meaning. Each has a light and a dark form.
-enum class Ink { kMeasured, kSecond, kThird, kClaimed, kFit };
 
 struct Mark {
   double x = 0;
@@ -17,6 +15,12 @@ struct Mark {
   double low = y;  // The error bar. An infinite end is drawn as an arrow.
   double high = y;
 };
+
+// Two standard errors either way.
+inline Mark WithErrorBar(double x, const Estimate& estimate) {
+  const double width = 2 * estimate.standard_error;
+  return {x, estimate.mean, estimate.mean - width, estimate.mean + width};
+}
 
 enum class Style { kPoints, kJoinedPoints, kLine, kDashes, kBracket };
 

@@ -26,6 +26,12 @@ std::string PlotPath(std::string_view claim_id, std::string_view svg) {
                      Hash(svg) >> (64 - 4 * kHashDigits), kHashDigits, kExtension);
 }
 
+std::string PagePath(std::string_view slug) { return fmt::format("paper-{}.md", slug); }
+
+bool IsPageName(std::string_view file_name) {
+  return file_name.starts_with("paper-") && file_name.ends_with(".md");
+}
+
 bool IsPlotName(std::string_view file_name) {
   if (!file_name.ends_with(kExtension)) return false;
   file_name.remove_suffix(kExtension.size());

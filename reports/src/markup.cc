@@ -49,6 +49,10 @@ std::string MarkdownCodeBlock(std::string_view language, std::string_view text) 
   return fmt::format("{0}{1}\n{2}\n{0}\n", Fence(text, 3), language, text);
 }
 
+std::string MarkdownParagraph(std::string_view label, std::string_view text) {
+  return text.empty() ? "" : fmt::format("**{}.** {}\n\n", label, text);
+}
+
 std::string MarkdownTable(const std::vector<Row>& rows, bool right_aligned) {
   std::string table;
   for (const Row& row : rows) {

@@ -13,6 +13,9 @@ std::string MarkdownText(std::string_view text);
 std::string MarkdownCode(std::string_view text);
 std::string MarkdownCodeBlock(std::string_view language, std::string_view text);
 
+// With its label in bold. Both are markdown already, and without text there is no paragraph.
+std::string MarkdownParagraph(std::string_view label, std::string_view text);
+
 using Row = std::vector<std::string>;
 // The first row is the heading, and cells are markdown already. The first column stays left.
 std::string MarkdownTable(const std::vector<Row>& rows, bool right_aligned = false);

@@ -1,53 +1,41 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <utility>
 
 #include "calibration_tables.h"
 #include "claim_figures.h"
 #include "claim_section.h"
+#include "figure_section.h"
 #include "layout.h"
 #include "markup.h"
+#include "paper_overview.h"
 #include "ratecheck/reports/report.h"
 #include "ratecheck/reports/results_json.h"
 #include "ratecheck/reports/summary.h"
 #include "ratecheck/verify/judge.h"
+#include "site_map.h"
 
 namespace ratecheck::reports {
 namespace {
 
-std::vector<std::string> Anchors(const Results& results) {
-  std::vector<std::string> anchors;
-  std::set<std::string> taken;
-  for (const ClaimResult& claim : results.claims) {
-    std::string anchor = Slug(claim.id);
-    if (!taken.insert(anchor).second) anchor += fmt::format("--{}", anchors.size());
-    anchors.push_back(anchor);
-  }
-  return anchors;
-}
-
-const ClaimResult* Parent(const Results& results, const ClaimResult& control) {
-  const auto parent = std::ranges::find(results.claims, control.control_of, &ClaimResult::id);
-  return parent == results.claims.end() ? nullptr : &*parent;
-}
-
 // A control listed under its claim needs only the part of its id that is its own.
-std::string ShortName(const Results& results, const ClaimResult& claim) {
+std::string ShortName(const ClaimResult& claim, const SiteMap& site) {
   const std::string prefix = claim.control_of + '/';
-  if (Parent(results, claim) == nullptr || !claim.id.starts_with(prefix)) return claim.id;
+  if (site.Claim(claim.control_of) == nullptr || !claim.id.starts_with(prefix)) return claim.id;
   return "↳ " + claim.id.substr(prefix.size());
 }
 
-std::string VerdictTable(const Results& results, const std::vector<std::string>& anchors) {
+std::string VerdictTable(const Results& results, const SiteMap& site) {
   std::vector<Row> rows = {{"Claim", "Verdict", "Expected", "Predicted", "Measured"}};
-  for (std::size_t i = 0; i < results.claims.size(); ++i) {
-    const ClaimResult& claim = results.claims[i];
+  for (const ClaimResult& claim : results.claims) {
     std::string verdict = VerdictCell(claim);
     verdict.replace(verdict.find(' '), 1, "&nbsp;");
-    rows.push_back({fmt::format("[{}](#{})", MarkdownText(ShortName(results, claim)), anchors[i]),
-                    verdict, std::string(ToString(claim.expected)), MarkdownText(Predicted(claim)),
-                    MarkdownText(Measured(claim))});
+    rows.push_back(
+        {site.Link(MarkdownText(ShortName(claim, site)), claim.id, std::string(kIndexName)),
+         verdict, std::string(ToString(claim.expected)), MarkdownText(Predicted(claim)),
+         MarkdownText(Measured(claim)) +
+             (claim.solver ? "<br>solver: " + MarkdownText(Solved(claim)) : "")});
   }
   return MarkdownTable(rows);
 }
@@ -77,38 +65,111 @@ std::string Provenance(const Results& results) {
                      kResultsName, kResultsName);
 }
 
+class Renderer {
+ public:
+  explicit Renderer(const Results& results) : results_(results), site_(results) {}
+
+  std::vector<File> Render() && {
+    std::string index = fmt::format("{}\n# ratecheck report\n\n", kIndexMarker);
+    if (!results_.claims.empty()) index += fmt::format("**{}**\n\n", Tally(results_));
+    std::vector<File> pages;
+    std::string sections;
+    for (const std::string& title : PaperTitles()) {
+      const auto paper = std::ranges::find(results_.papers, title, &PaperResult::title);
+      const std::size_t first_plot = files_.size();
+      const std::string claims = ClaimSections(title);
+      const std::string figures = FigureSections(title);
+      if (paper == results_.papers.end()) {
+        sections += fmt::format("## {}\n\n{}{}", title.empty() ? "Claims" : MarkdownText(title),
+                                claims, figures);
+        continue;
+      }
+      pages.push_back(Page(*paper, claims, figures));
+      const std::string link = fmt::format("[{}]({})", MarkdownText(title), pages.back().path);
+      index +=
+          fmt::format("- {}: what holds and what fails, errata, figures and all evidence.\n", link);
+      if (files_.size() > first_plot)
+        sections += fmt::format("## {}\n\n![The paper's first plot]({})\n\n", link,
+                                files_[first_plot].path);
+    }
+    if (!pages.empty()) index += '\n';
+    if (!results_.claims.empty())
+      index += VerdictTable(results_, site_) + '\n' + HowToRead(results_);
+    index += Provenance(results_) + sections;
+    if (results_.calibration) index += CalibrationSection(*results_.calibration);
+    index.pop_back();  // The blank line after the last paragraph.
+    files_.insert(files_.end(), pages.begin(), pages.end());
+    files_.push_back({std::string(kResultsName), ToJson(results_)});
+    files_.push_back({std::string(kIndexName), index});
+    return std::move(files_);
+  }
+
+ private:
+  // In the order of their first appearance.
+  [[nodiscard]] std::vector<std::string> PaperTitles() const {
+    std::vector<std::string> titles;
+    const auto add = [&](const std::string& title) {
+      if (std::ranges::count(titles, title) == 0) titles.push_back(title);
+    };
+    for (const ClaimResult& claim : results_.claims) add(claim.paper);
+    for (const FigureResult& figure : results_.figures) add(figure.paper);
+    return titles;
+  }
+
+  std::string AddPlot(const std::string& id, const std::string& svg) {
+    files_.push_back({PlotPath(id, svg), svg});
+    return files_.back().path;
+  }
+
+  std::string ClaimSections(const std::string& paper) {
+    std::string text;
+    for (const ClaimResult& claim : results_.claims) {
+      if (claim.paper != paper) continue;
+      ClaimPlots plots;
+      for (const Figure& figure : ClaimFigures(claim))
+        plots.simulated.push_back(AddPlot(claim.id, ToSvg(figure)));
+      for (const Figure& figure : SolverFigures(claim))
+        plots.solved.push_back(AddPlot(claim.id, ToSvg(figure)));
+      text += fmt::format("{} {}{}\n\n{}", claim.control_of.empty() ? "###" : "####",
+                          site_.Anchor(claim.id), MarkdownText(claim.id),
+                          ClaimSection(claim, site_.Claim(claim.control_of), plots));
+    }
+    return text;
+  }
+
+  std::string FigureSections(const std::string& paper) {
+    std::string text;
+    for (const FigureResult& figure : results_.figures) {
+      if (figure.paper != paper) continue;
+      const std::string plot =
+          figure.not_run_reason.empty() ? AddPlot(figure.id, FigureSvg(figure)) : "";
+      text += fmt::format("### {}{}\n\n{}", site_.Anchor(figure.id), MarkdownText(figure.title),
+                          FigureSection(figure, plot));
+    }
+    return text;
+  }
+
+  [[nodiscard]] File Page(const PaperResult& paper, const std::string& claims,
+                          const std::string& figures) const {
+    std::string text = fmt::format(
+        "{}\n# {}\n\nChecked by ratecheck at the {} budget. Every line below follows from this "
+        "run's verdicts, which "
+        "speak for the measured range only. [All verdicts, and how to read them]({}).\n\n{}",
+        kIndexMarker, MarkdownText(paper.title), MarkdownText(results_.budget), kIndexName,
+        PaperOverview(paper, results_, site_));
+    if (!figures.empty()) text += "## Figures\n\n" + figures;
+    if (!claims.empty()) text += "## Claims\n\n" + claims;
+    text.pop_back();
+    return {site_.Page(paper.title), text};
+  }
+
+  const Results& results_;
+  SiteMap site_;
+  std::vector<File> files_;
+};
+
 }  // namespace
 
-std::vector<File> RenderReport(const Results& results) {
-  const std::vector<std::string> anchors = Anchors(results);
-  std::string index = fmt::format("{}\n# ratecheck report\n\n", kIndexMarker);
-  if (!results.claims.empty()) {
-    index += fmt::format("**{}**\n\n{}\n{}", Tally(results), VerdictTable(results, anchors),
-                         HowToRead(results));
-  }
-  index += Provenance(results);
-
-  std::vector<File> files;
-  for (std::size_t i = 0; i < results.claims.size(); ++i) {
-    const ClaimResult& claim = results.claims[i];
-    if (i == 0 || claim.paper != results.claims[i - 1].paper) {
-      index += fmt::format("## {}\n\n", claim.paper.empty() ? "Claims" : MarkdownText(claim.paper));
-    }
-    std::vector<std::string> plots;
-    for (const Figure& figure : ClaimFigures(claim)) {
-      const std::string svg = ToSvg(figure);
-      plots.push_back(PlotPath(claim.id, svg));
-      files.push_back({plots.back(), svg});
-    }
-    index += fmt::format(
-        "{} <a name=\"{}\"></a>{}\n\n{}", claim.control_of.empty() ? "###" : "####", anchors[i],
-        MarkdownText(claim.id), ClaimSection(claim, Parent(results, claim), plots));
-  }
-  if (results.calibration) index += CalibrationSection(*results.calibration);
-  index.pop_back();  // The blank line after the last paragraph.
-  files.push_back({std::string(kResultsName), ToJson(results)});
-  files.push_back({std::string(kIndexName), index});
-  return files;
-}
+std::vector<File> RenderReport(const Results& results) { return Renderer(results).Render(); }
 
 }  // namespace ratecheck::reports

@@ -1,5 +1,6 @@
 // The keys of results.json. Each struct lists its fields once, and both writing and reading walk
-// that list. Released keys keep their names and meanings.
+// that list. Released keys keep their names and meanings. A key that is `Added` is left out while
+// it is empty, so results from before it still open, and are written back unchanged.
 #pragma once
 
 #include <concepts>
@@ -37,6 +38,7 @@ void Fields(auto& field, Is<SlopeFit> auto& fit) {
   field("interval", fit.interval);
   field("guard", fit.guard);
   field("window", fit.window);
+  field.Added("log_power", fit.log_power);
   field("points", fit.points);
 }
 
@@ -98,6 +100,14 @@ void Fields(auto& field, Is<Column> auto& column) {
   field("values", column.values);
 }
 
+void Fields(auto& field, Is<SolverResult> auto& solver) {
+  field("counts", solver.counts);
+  field("reason", solver.reason);
+  field("setting", solver.setting);
+  field("agreement", solver.agreement);
+  field("checks", solver.checks);
+}
+
 void Fields(auto& field, Is<ClaimResult> auto& claim) {
   field("id", claim.id);
   field("verdict", claim.verdict);
@@ -116,6 +126,57 @@ void Fields(auto& field, Is<ClaimResult> auto& claim) {
   field("looks_planned", claim.looks_planned);
   field("command", claim.command);
   field("checks", claim.checks);
+  field.Added("corrects", claim.corrects);
+  field.Added("solver", claim.solver);
+}
+
+void Fields(auto& field, Is<FigureCurve> auto& curve) {
+  field("label", curve.label);
+  field("reference", curve.reference);
+  field("points", curve.points);
+}
+
+void Fields(auto& field, Is<HeatMap> auto& map) {
+  field("row_name", map.row_name);
+  field("rows", map.rows);
+  field("columns", map.columns);
+  field("cells", map.cells);
+  field("predicted", map.predicted);
+  field("peaks", map.peaks);
+}
+
+void Fields(auto& field, Is<FigureResult> auto& figure) {
+  field("id", figure.id);
+  field("paper", figure.paper);
+  field("source", figure.source);
+  field("title", figure.title);
+  field("caption", figure.caption);
+  field("command", figure.command);
+  field("reason", figure.not_run_reason);
+  field("experiment", figure.experiment);
+  field("setting", figure.setting);
+  field("replicates", figure.replicates);
+  field("x_label", figure.x_label);
+  field("y_label", figure.y_label);
+  field("logarithmic", figure.logarithmic);
+  field("curves", figure.curves);
+  field("map", figure.map);
+  field("notes", figure.notes);
+}
+
+void Fields(auto& field, Is<Statement> auto& statement) {
+  field("name", statement.name);
+  field("says", statement.says);
+  field("qualifier", statement.qualifier);
+  field("note", statement.note);
+  field("claims", statement.claims);
+}
+
+void Fields(auto& field, Is<PaperResult> auto& paper) {
+  field("title", paper.title);
+  field("page", paper.page);
+  field("statements", paper.statements);
+  field("open", paper.open);
 }
 
 void Fields(auto& field, Is<Build> auto& build) {
@@ -172,6 +233,8 @@ void Fields(auto& field, Is<Results> auto& results) {
   field("build", results.build);
   field("claims", results.claims);
   field("calibration", results.calibration);
+  field.Added("figures", results.figures);
+  field.Added("papers", results.papers);
 }
 
 }  // namespace ratecheck::reports

@@ -25,6 +25,12 @@ class Writer {
     object_[key] = Write(value);
   }
 
+  template <typename T>
+  void Added(const char* key, const T& value) {
+    Json json = Write(value);
+    if (!json.empty()) object_[key] = std::move(json);
+  }
+
   // Repeats a rate's numbers at the top of its claim, for scripts.
   void Headline(const ClaimResult& claim) {
     const CheckResult* check = claim.decisive_check();
@@ -68,7 +74,6 @@ class Writer {
   Json object_ = Json::object();
 };
 
-// So a later release can add an optional key and still read what was stored before it.
 template <typename T>
 constexpr bool kMayBeAbsent = false;
 template <typename T>
@@ -88,6 +93,11 @@ class Reader {
     } else if (!kMayBeAbsent<T>) {
       throw MalformedResults(fmt::format("{} is missing", path));
     }
+  }
+
+  template <typename T>
+  void Added(const char* key, T& value) const {
+    if (json_.contains(key)) (*this)(key, value);
   }
 
   static void Headline(const ClaimResult& /*derived from the checks*/) {}
@@ -155,7 +165,7 @@ class Reader {
 };
 
 Json Parse(std::string_view text) {
-  // The format nests eight deep. Copying a value recurses, so far deeper ones could crash.
+  // The format nests ten deep. Copying a value recurses, so far deeper ones could crash.
   constexpr int kDeepestNesting = 64;
   try {
     return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {

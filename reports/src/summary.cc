@@ -40,8 +40,23 @@ std::string Evidence(const ClaimResult& claim) {
   }
   if (diverged > 0 && diverged < runs)
     text += fmt::format(" ({} diverged; means over survivors)", diverged);
-  if (claim.verdict == Verdict::kInconclusive) text += ". " + check->judgement.advice.text;
+  if (claim.solver) text += "; solver: " + Solved(claim);
+  if (check->judgement.verdict == Verdict::kInconclusive && claim.verdict == Verdict::kInconclusive)
+    text += ". " + check->judgement.advice.text;
   return text;
+}
+
+std::string FigureTally(const Results& results) {
+  if (results.figures.empty()) return "";
+  const auto is_drawn = [](const FigureResult& figure) { return figure.not_run_reason.empty(); };
+  std::string text =
+      fmt::format("{} of {} figures drawn", std::ranges::count_if(results.figures, is_drawn),
+                  results.figures.size());
+  if (const auto first = std::ranges::find_if_not(results.figures, is_drawn);
+      first != results.figures.end())
+    text +=
+        OneLine(fmt::format("; the first left out is {}: {}", first->id, first->not_run_reason));
+  return text + ".\n";
 }
 
 }  // namespace
@@ -65,6 +80,19 @@ std::string Measured(const ClaimResult& claim) {
     return fmt::format("all {} checks hold", claim.checks.size());
   }
   return OfQuantity(claim, *check, check->judgement.finding);
+}
+
+std::string Solved(const ClaimResult& claim) {
+  if (!claim.solver) return "";
+  if (!claim.solver->counts || claim.solver->checks.empty())
+    return "not counted, because " + claim.solver->reason;
+  const std::vector<CheckResult>& checks = claim.solver->checks;
+  const auto failing =
+      std::ranges::find_if(checks, [](const CheckResult& c) { return !c.judgement.holds(); });
+  const Judgement& judgement = (failing == checks.end() ? checks[0] : *failing).judgement;
+  const std::string found =
+      judgement.rate ? fmt::format("slope {:.4f}", judgement.rate->fit.slope) : judgement.finding;
+  return fmt::format("{}, {}", ToString(judgement.verdict), found);
 }
 
 std::string Tally(const Results& results) {
@@ -98,7 +126,8 @@ std::string TerminalSummary(const Results& results, bool colour) {
     text += fmt::format("{} {:<{}}  {:<{}}  {}\n", Status(claim, colour), OneLine(claim.id),
                         id_width, VerdictName(claim), verdict_width, OneLine(Evidence(claim)));
   }
-  return text + Tally(results) + '\n';
+  if (!results.claims.empty()) text += Tally(results) + '\n';
+  return text + FigureTally(results);
 }
 
 std::string AlignColumns(const std::vector<std::vector<std::string>>& rows) {

@@ -98,11 +98,23 @@ class Staging {
   fs::path path_;
 };
 
-void CheckReplaceable(const fs::path& file, std::string_view signature) {
-  if (!fs::exists(file)) return;
+bool IsSigned(const fs::path& file, std::string_view signature) {
   std::string start(256, '\0');
   std::ifstream(file).read(start.data(), static_cast<std::streamsize>(start.size()));
-  if (start.find(signature) != std::string::npos) return;
+  return start.find(signature) != std::string::npos;
+}
+
+void RemoveStalePages(const fs::path& folder, const std::vector<File>& files) {
+  for (const fs::directory_entry& page : fs::directory_iterator(folder)) {
+    const std::string name = page.path().filename();
+    if (IsPageName(name) && std::ranges::count(files, name, &File::path) == 0 &&
+        page.is_regular_file() && IsSigned(page, kIndexMarker))
+      fs::remove(page);
+  }
+}
+
+void CheckReplaceable(const fs::path& file, std::string_view signature) {
+  if (!fs::exists(file) || IsSigned(file, signature)) return;
   throw UnusableFolder(
       fmt::format("{} is not part of a ratecheck report, and would be overwritten", file.string()));
 }
@@ -132,12 +144,16 @@ void WriteReport(const fs::path& folder, const std::vector<File>& files) {
   try {
     const DeferredInterruption uninterrupted;
     const Staging staging(folder);
-    for (const File& file : files) WriteAndSync(staging.path() / file.path, file.content);
+    for (const File& file : files) {
+      if (IsPageName(file.path)) CheckReplaceable(folder / file.path, kIndexMarker);
+      WriteAndSync(staging.path() / file.path, file.content);
+    }
     for (const File& file : files) {
       // Two claims may have one and the same plot.
       if (fs::exists(staging.path() / file.path))
         fs::rename(staging.path() / file.path, folder / file.path);
     }
+    RemoveStalePages(folder, files);
     for (const fs::directory_entry& plot : fs::directory_iterator(folder / kPlotFolder)) {
       const std::string name = plot.path().filename();
       const std::string path = fmt::format("{}/{}", kPlotFolder, name);

@@ -31,6 +31,7 @@ struct Bracket {
   double drift = 0;                           // The part that only more range removes.
   double settling_rate = kSlowestCorrection;  // The drift fades as x^-settling_rate.
   double open_range_factor = 0;               // How far to extend if the interval is open.
+  std::optional<double> log_power = {};
 };
 
 // For exact tables that are short or settle smoothly; nothing for any other curve.
@@ -38,5 +39,11 @@ std::optional<Bracket> BracketByLocalSlopes(const LogCurve& curve);
 
 // For all others: least squares over the best window of last sizes.
 Bracket BracketByWindow(const LogCurve& curve, int looks);
+
+// Four fitted coefficients, and three residuals to judge the fit by.
+inline constexpr std::size_t kFewestSizesForLogPower = 7;
+
+// The same with k ln t in both fits, for a curve whose t are all positive.
+Bracket BracketWithLogPower(const LogCurve& curve, int looks);
 
 }  // namespace ratecheck::internal

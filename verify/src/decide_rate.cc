@@ -31,9 +31,13 @@ std::string Describe(const Rate& claim, const std::string& size_name, double tol
   if (axis.find_first_of(" +-*/^") != std::string::npos) axis = fmt::format("({})", axis);
 
   std::string law = claim.exponent == 0 ? "1" : fmt::format("{}^{:.4g}", axis, claim.exponent);
-  if (declared.log_power != 0) {
+  if (declared.log_power != 0 || declared.unknown_log_power) {
     law += fmt::format(" log({}{})", AxisSign(declared) < 0 ? "1/" : "", axis);
-    if (declared.log_power != 1) law += fmt::format("^{:g}", declared.log_power);
+    if (declared.unknown_log_power) {
+      law += "^k";
+    } else if (declared.log_power != 1) {
+      law += fmt::format("^{:g}", declared.log_power);
+    }
   }
   const char* order = claim.order == Order::kTheta ? "Theta" : "O";
   if (claim.order == Order::kOmega) order = "Omega";
@@ -78,6 +82,7 @@ void Decide(const Curve& curve, const Rate& claim, const JudgeOptions& options,
   judgement.rate = {AxisName(judgement.size_name, claim.declared), fit, claim.exponent, allowed};
   judgement.notes.insert(judgement.notes.end(), analysis.notes.begin(), analysis.notes.end());
   judgement.finding = fmt::format("slope {:.3f}, interval {}", fit.slope, ToString(fit.interval));
+  if (fit.log_power) judgement.finding += fmt::format(", k = {:.2f}", *fit.log_power);
   judgement.verdict = Compare(fit.interval, allowed, fit.guard);
   if (judgement.verdict == Verdict::kInconclusive) {
     judgement.advice = AdviseOnSlope(curve, analysis, tolerance);

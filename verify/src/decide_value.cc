@@ -58,7 +58,7 @@ bool CountsSuccesses(const Point& point) {
 // The evidence as it would be with `factor` times the replicates and the same means and shares.
 std::vector<ValueEvidence> Weigh(const Curve& curve, const Value& claim, int looks, double factor) {
   const double tail = kErrorRate / 2 / looks / static_cast<double>(curve.points().size());
-  const double quantile = StudentQuantile(curve.degrees_of_freedom(), tail);
+
   std::vector<ValueEvidence> evidence;
   for (const Point& point : curve.points()) {
     const double target = claim.target(point.size);
@@ -82,7 +82,8 @@ std::vector<ValueEvidence> Weigh(const Curve& curve, const Value& claim, int loo
           {point.size, target, mean, BinomialBounds(mean * trials, trials, tail), allowed});
     } else {
       const auto [mean, error] = point.estimate;
-      const double width = quantile * error / std::sqrt(factor);
+      const double width =
+          StudentQuantile(curve.degrees_of_freedom(), tail) * error / std::sqrt(factor);
       evidence.push_back({point.size, target, mean, {mean - width, mean + width}, allowed});
     }
   }
@@ -130,7 +131,7 @@ void Decide(const Curve& curve, const Value& claim, const JudgeOptions& options,
   judgement.claim = Describe(claim, curve);
 
   if (!claim.probability) ScreenDivergence(curve, options.allowed_divergence);
-  ScreenCurve(curve);
+  ScreenCurve(curve, claim.probability ? Diverged::kAreMisses : Diverged::kAreLeftOut);
   if (claim.probability && !curve.has_runs()) {
     RejectData("a table of means has no probabilities", "Give the single runs with their seeds.");
   }

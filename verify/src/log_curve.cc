@@ -169,7 +169,7 @@ LogCurve TakeLogs(const Curve& curve, const Declarations& declared) {
   if (declared.unknown_floor) placed = Differences(placed);
 
   LogCurve logs{{}, curve.degrees_of_freedom(), true, {}};
-  if (declared.log_power != 0) {
+  if (declared.log_power != 0 || declared.unknown_log_power) {
     const auto dropped = std::erase_if(placed, [](const AxisPoint& p) { return p.t <= 0; });
     if (dropped > 0) {
       logs.notes.push_back(fmt::format(

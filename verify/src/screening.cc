@@ -17,7 +17,7 @@ bool ReachesRoundOff(const Curve& curve) {
   });
 }
 
-void ScreenRuns(const Curve& curve, const Point& point) {
+void ScreenRuns(const Curve& curve, const Point& point, Diverged diverged) {
   const std::string at = SizeLabel(curve, point.size);
   for (const Replicate& run : point.runs) {
     if (std::isfinite(run.value)) continue;
@@ -29,7 +29,8 @@ void ScreenRuns(const Curve& curve, const Point& point) {
     RejectData(fmt::format("seed {} appears twice at {}", twin->seed, at),
                "Give each run at one size a seed of its own.");
   }
-  if (point.runs.size() < kFewestReplicates) {
+  if ((diverged == Diverged::kAreMisses ? point.replicates() : point.runs.size()) <
+      kFewestReplicates) {
     RejectData(
         fmt::format("{} has too few finished runs to show its noise: {}", at, point.runs.size()),
         fmt::format("Use at least {} seeds at every size, better 16, or give a "
@@ -47,7 +48,7 @@ void RejectData(const std::string& reason, std::string remedy) {
   throw Undecidable(reason, {.runs_cannot_help = true, .text = std::move(remedy)});
 }
 
-void ScreenCurve(const Curve& curve) {
+void ScreenCurve(const Curve& curve, Diverged diverged) {
   if (curve.points().empty()) RejectData("there are no measurements", "Measure some sizes.");
   double previous_size = 0;
   for (const Point& point : curve.points()) {
@@ -59,7 +60,8 @@ void ScreenCurve(const Curve& curve) {
       RejectData(fmt::format("{} appears twice", at),
                  "Give each size once, or give the repeats as runs with their seeds.");
     }
-    if (curve.has_runs()) ScreenRuns(curve, point);
+    if (curve.has_runs()) ScreenRuns(curve, point, diverged);
+    if (point.diverged > 0 && point.runs.size() < kFewestReplicates) continue;  // Only misses.
     const auto [mean, standard_error] = point.estimate;
     if (!std::isfinite(mean)) {
       RejectData(fmt::format("the value at {} is {}", at, mean), "Mend what makes it not finite.");

@@ -28,9 +28,12 @@ class Undecidable : public std::runtime_error {
 // Undecidable, and more runs at these sizes would not help.
 [[noreturn]] void RejectData(const std::string& reason, std::string remedy);
 
+// In a claim about single runs, one that diverged is a result like any other.
+enum class Diverged { kAreLeftOut, kAreMisses };
+
 // Rejects an empty curve, sizes that are not positive and distinct, values that are not finite,
 // repeated seeds and too few replicates.
-void ScreenCurve(const Curve& curve);
+void ScreenCurve(const Curve& curve, Diverged diverged = Diverged::kAreLeftOut);
 
 // Rejects a curve whose means rest on too small a share of its runs.
 void ScreenDivergence(const Curve& curve, double allowed_share);

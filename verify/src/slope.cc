@@ -113,12 +113,30 @@ void ScreenRange(const LogCurve& curve) {
                            factor)});
 }
 
+// Leaves the curve divided by the fitted logarithm, as a declared one would.
+Bracket FitLogPower(LogCurve& curve, int looks) {
+  if (curve.points.size() < kFewestSizesForLogPower) {
+    RejectData(fmt::format("fitting the power of a logarithm needs {} sizes, and the data have {}",
+                           kFewestSizesForLogPower, curve.points.size()),
+               "Measure more sizes, or declare the power.");
+  }
+  const Bracket bracket = BracketWithLogPower(curve, looks);
+  for (LogPoint& point : curve.points) point.z -= *bracket.log_power * std::log(point.t);
+  return bracket;
+}
+
+Bracket ChooseBracket(const LogCurve& curve, int looks) {
+  const std::optional<Bracket> local = BracketByLocalSlopes(curve);
+  return local ? *local : BracketByWindow(curve, looks);
+}
+
 SlopeFit ToFit(const LogCurve& curve, const Bracket& bracket, double sign) {
   const auto [lower, upper] = bracket.interval;
   SlopeFit fit{.slope = sign * bracket.slope,
                .interval = sign > 0 ? bracket.interval : Interval{-upper, -lower},
                .guard = bracket.guard,
-               .window = bracket.window};
+               .window = bracket.window,
+               .log_power = bracket.log_power};
   const LogPoint* before = nullptr;
   for (const LogPoint& point : curve.points) {
     const double value = std::exp(point.z);
@@ -144,6 +162,8 @@ void CheckDeclarations(const Declarations& declared) {
   CheckArgument(std::isfinite(declared.floor), "floor", declared.floor, "finite");
   CheckArgument(!declared.unknown_floor || declared.floor == 0, "floor", declared.floor,
                 "left out when the floor is unknown");
+  CheckArgument(!declared.unknown_log_power || declared.log_power == 0, "log_power",
+                declared.log_power, "left out when the power is unknown");
   if (const auto quantile = declared.quantile) {
     CheckArgument(*quantile > 0 && *quantile < 1, "quantile", *quantile, "between 0 and 1");
   }
@@ -161,14 +181,14 @@ SlopeAnalysis AnalyzeSlope(const Curve& curve, const Declarations& declared,
   }
   LogCurve logs = declared.quantile ? TakeLogs(QuantileCurve(curve, *declared.quantile), declared)
                                     : TakeLogs(curve, declared);
-  if (logs.exact) {
+  if (logs.exact && options.may_round_off) {
     ExcludeRoundOff(logs);
     NoteTurnaround(curve, logs);
   }
   Thin(logs);
   ScreenRange(logs);
-  const std::optional<Bracket> local = BracketByLocalSlopes(logs);
-  const Bracket bracket = local ? *local : BracketByWindow(logs, options.looks);
+  const Bracket bracket = declared.unknown_log_power ? FitLogPower(logs, options.looks)
+                                                     : ChooseBracket(logs, options.looks);
   return {ToFit(logs, bracket, AxisSign(declared)), bracket, logs.exact, logs.notes};
 }
 

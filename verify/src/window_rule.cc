@@ -44,7 +44,7 @@ double Trace(const Matrix& matrix) {
   return sum;
 }
 
-// Least squares by Gram-Schmidt. With at most three columns this is all the linear algebra that
+// Least squares by Gram-Schmidt. With at most four columns this is all the linear algebra that
 // the library needs, and it spares its users a dependency.
 class Regression {
  public:
@@ -134,22 +134,25 @@ struct Candidate {
   double score;  // Lower is better: a precise tail slope that agrees with its extrapolation.
 };
 
-Candidate FitWindow(const Stretch& window, double noise_quantile, double tail) {
+// `others` are the columns that both fits have beside u, and `correction` is the one that only the
+// extrapolating fit has.
+Candidate FitWindow(const Stretch& window, std::vector<Vector> others, const Vector& correction,
+                    double noise_quantile, double tail) {
   const std::size_t m = window.u.size();
-  const Vector correction =
-      window.Column([](double u) { return std::exp(-kSlowestCorrection * u); });
-  const Regression corrected({window.Ones(), correction, window.u});
-  const Vector tail_weights = Regression({window.Ones(), window.u}).LastCoefficient();
+  others.push_back(window.u);
+  const Vector tail_weights = Regression(others).LastCoefficient();
+  others.insert(others.end() - 1, correction);
+  const Regression corrected(others);
   const Vector limit_weights = corrected.LastCoefficient();
 
   // Misfit counts as a random walk, not as white noise, so that it does not average away.
   const Matrix walk = RandomWalk(window);
   double rough_scale = 0;
-  if (m > 3) {
+  if (m > others.size()) {
     const Vector residual = corrected.Residual(window.z);
     const double misfit = Dot(residual, residual) -
                           kResidualAllowance * corrected.ExpectedResidual(window.covariance);
-    rough_scale = StudentQuantile(static_cast<double>(m - 3), tail) *
+    rough_scale = StudentQuantile(static_cast<double>(m - others.size()), tail) *
                   std::sqrt(std::max(misfit, 0.0) / corrected.ExpectedResidual(walk));
   }
   const auto noise = [&](const Vector& w) {
@@ -200,22 +203,51 @@ void OpenIfStillBending(const Stretch& whole, double degrees_of_freedom, Bracket
   }
 }
 
+// `fit(window, noise_quantile, tail)` gives the candidate for each window of last sizes.
+template <typename Fit>
+Bracket BestWindow(const LogCurve& curve, const Stretch& whole, std::size_t shortest, int looks,
+                   Fit fit) {
+  const std::size_t n = curve.points.size();
+  const double tail = kErrorRate / 2 / looks;
+  const double quantile = StudentQuantile(curve.degrees_of_freedom, tail);
+  Candidate best = fit(whole.Slice(n, shortest), quantile, tail);
+  for (std::size_t m = shortest + 1; m <= n; ++m) {
+    const Candidate candidate = fit(whole.Slice(n, m), quantile, tail);
+    if (candidate.score <= best.score) best = candidate;
+  }
+  return best.bracket;
+}
+
 }  // namespace
 
 Bracket BracketByWindow(const LogCurve& curve, int looks) {
   const Stretch whole = WholeCurve(curve);
-  const std::size_t n = curve.points.size();
-  const double tail = kErrorRate / 2 / looks;
-  const double quantile = StudentQuantile(curve.degrees_of_freedom, tail);
+  const std::size_t shortest =
+      std::min(curve.points.size(), curve.exact ? kShortestExactWindow : kShortestWindow);
+  Bracket bracket = BestWindow(
+      curve, whole, shortest, looks, [](const Stretch& window, double quantile, double tail) {
+        const auto fading = [](double u) { return std::exp(-kSlowestCorrection * u); };
+        return FitWindow(window, {window.Ones()}, window.Column(fading), quantile, tail);
+      });
+  if (!curve.exact) OpenIfStillBending(whole, curve.degrees_of_freedom, bracket);
+  return bracket;
+}
 
-  const std::size_t shortest = std::min(n, curve.exact ? kShortestExactWindow : kShortestWindow);
-  Candidate best = FitWindow(whole.Slice(n, shortest), quantile, tail);
-  for (std::size_t m = shortest + 1; m <= n; ++m) {
-    const Candidate candidate = FitWindow(whole.Slice(n, m), quantile, tail);
-    if (candidate.score <= best.score) best = candidate;
-  }
-  if (!curve.exact) OpenIfStillBending(whole, curve.degrees_of_freedom, best.bracket);
-  return best.bracket;
+Bracket BracketWithLogPower(const LogCurve& curve, int looks) {
+  const double end = curve.points.back().t;
+  // A short window would fit a slow wobble as a logarithm, and leave no residual to show it.
+  const std::size_t shortest = std::max(kFewestSizesForLogPower, 2 * curve.points.size() / 3);
+  return BestWindow(
+      curve, WholeCurve(curve), shortest, looks,
+      [end](const Stretch& window, double quantile, double tail) {
+        const Vector log_t = window.Column([end](double u) { return std::log(end + u); });
+        // ln(c x)^k is ln(x)^k times a correction in 1 / t, which fades far slower than any power.
+        const Vector correction = window.Column([end](double u) { return end / (end + u); });
+        Candidate candidate = FitWindow(window, {window.Ones(), log_t}, correction, quantile, tail);
+        candidate.bracket.log_power =
+            Dot(Regression({window.Ones(), window.u, log_t}).LastCoefficient(), window.z);
+        return candidate;
+      });
 }
 
 }  // namespace ratecheck::internal

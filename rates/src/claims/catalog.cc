@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "input.h"
 
@@ -14,13 +15,36 @@ namespace {
 
 constexpr std::size_t kLargestClaimFile = 1 << 20;
 
-std::vector<Selected> BuiltInClaims() {
-  std::vector<Selected> claims;
-  for (const auto& [name, text] : EmbeddedClaimFiles()) {
-    for (ClaimSpec& spec : ParseClaimFile(text, std::string(name)))
-      claims.push_back({std::move(spec)});
+void Append(ClaimFile parsed, const std::string& file, Selection& selection) {
+  for (ClaimSpec& spec : parsed.claims) {
+    spec.file = file;
+    selection.claims.push_back({std::move(spec)});
   }
-  return claims;
+  if (parsed.paper) selection.papers.push_back(*parsed.paper);
+}
+
+bool Matches(const std::string& pattern, const std::string& id) {
+  return pattern == id || fnmatch(pattern.c_str(), id.c_str(), 0) == 0;
+}
+
+// Replaces each glob by the ids of the claims and figures that it matches.
+void ResolveStatements(PaperSpec& paper, const std::vector<Selected>& claims) {
+  for (Statement& statement : paper.record.statements) {
+    for (const std::string& pattern : std::exchange(statement.claims, {})) {
+      const std::size_t before = statement.claims.size();
+      for (const Selected& claim : claims) {
+        const ClaimSpec& spec = claim.spec;
+        if (spec.paper == paper.record.title && spec.control_of.empty() &&
+            Matches(pattern, spec.id))
+          statement.claims.push_back(spec.id);
+      }
+      if (statement.claims.size() > before) continue;
+      Reject(paper.where,
+             "{} names '{}', which is no claim or figure of this paper; mend the id, or give all "
+             "of the paper's files",
+             statement.name, pattern);
+    }
+  }
 }
 
 bool IsClaimFile(const std::string& argument) {
@@ -66,19 +90,28 @@ std::vector<Selected> Matching(std::vector<Selected> claims,
 
 }  // namespace
 
-std::vector<Selected> SelectClaims(const std::vector<std::string>& arguments,
-                                   const std::vector<std::string>& only) {
+Selection SelectClaims(const std::vector<std::string>& arguments,
+                       const std::vector<std::string>& only) {
   std::vector<std::string> patterns;
   std::vector<std::string> files;
   for (const std::string& argument : arguments)
     (IsClaimFile(argument) ? files : patterns).push_back(argument);
-  std::vector<Selected> claims =
-      arguments.empty() ? BuiltInClaims() : Matching(BuiltInClaims(), patterns);
-  for (const std::string& file : files) {
-    for (ClaimSpec& spec : ParseClaimFile(ReadFile(file, kLargestClaimFile), file)) {
-      spec.file = file;
-      claims.push_back({std::move(spec)});
-    }
+  Selection selection;
+  if (arguments.empty() || !patterns.empty()) {
+    for (const auto& [name, text] : EmbeddedClaimFiles())
+      Append(ParseClaimFile(text, std::string(name)), "", selection);
+  }
+  for (const std::string& file : files)
+    Append(ParseClaimFile(ReadFile(file, kLargestClaimFile), file), file, selection);
+  for (PaperSpec& paper : selection.papers) ResolveStatements(paper, selection.claims);
+
+  const std::vector<Selected> all = selection.claims;
+  std::vector<Selected>& claims = selection.claims;
+  if (!patterns.empty()) {
+    const auto from_files = std::ranges::partition_point(
+        all, [](const Selected& claim) { return claim.spec.file.empty(); });
+    claims = Matching({all.begin(), from_files}, patterns);
+    claims.insert(claims.end(), from_files, all.end());
   }
   std::map<std::string, std::string> first_seen;
   for (const Selected& claim : claims) {
@@ -86,7 +119,13 @@ std::vector<Selected> SelectClaims(const std::vector<std::string>& arguments,
     if (!is_new)
       Reject(claim.spec.where, "the id '{}' is already taken at {}", claim.spec.id, first->second);
   }
-  return only.empty() ? claims : Matching(claims, only);
+  if (!only.empty()) claims = Matching(claims, only);
+  if (claims.empty()) Reject(files.front(), "it has no [[claim]]");
+  std::erase_if(selection.papers, [&](const PaperSpec& paper) {
+    const auto of_paper = [&](const Selected& c) { return c.spec.paper == paper.record.title; };
+    return std::ranges::count_if(claims, of_paper) < std::ranges::count_if(all, of_paper);
+  });
+  return selection;
 }
 
 }  // namespace ratecheck::rates

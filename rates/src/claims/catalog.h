@@ -22,10 +22,15 @@ struct Selected {
   bool by_exact_id = false;
 };
 
+struct Selection {
+  std::vector<Selected> claims = {};   // And figures.
+  std::vector<PaperSpec> papers = {};  // Those that are selected whole.
+};
+
 // Each argument is a built-in id, a glob over those, or a claim file; none means all built-in
 // claims. Ids or globs in `only` then narrow the choice. A claim brings its controls. Throws
 // InputError for whatever matches nothing.
-std::vector<Selected> SelectClaims(const std::vector<std::string>& arguments,
-                                   const std::vector<std::string>& only = {});
+Selection SelectClaims(const std::vector<std::string>& arguments,
+                       const std::vector<std::string>& only = {});
 
 }  // namespace ratecheck::rates

@@ -1,112 +1,13 @@
 #include <algorithm>
-#include <cctype>
-#include <cmath>
 #include <limits>
 #include <set>
 
-#include "claims/claim_spec.h"
 #include "claims/prediction.h"
-#include "claims/toml_table.h"
+#include "claims/spec_reader.h"
 #include "input.h"
-#include "ratecheck/verify/judge.h"
 
 namespace ratecheck::rates {
 namespace {
-
-constexpr std::size_t kMostSizes = 1000;
-constexpr std::size_t kDefaultReplicates = 32;
-
-std::vector<std::string> WithLayerKeys(std::vector<std::string> keys) {
-  keys.insert(keys.end(), {"parameters", "define", "predict"});
-  return keys;
-}
-
-void CheckOwnName(const std::string& name, const std::string& where, const Experiment& experiment) {
-  const auto letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (name.empty() || !std::ranges::all_of(name, letter) || (name[0] >= '0' && name[0] <= '9')) {
-    Reject(where, "'{}' is no name for a formula to use; take letters, digits and _", name);
-  }
-  if (experiment.FindKey(name) != nullptr) {
-    Reject(where, "{} is a key of the experiment; move it to the parameters", name);
-  }
-  if (name == "pi" || std::ranges::count(experiment.derived, name, &Derived::name) > 0) {
-    Reject(where, "{} already has a meaning in formulas; choose another name", name);
-  }
-}
-
-Entries ReadEntries(const TomlTable& table) {
-  Entries entries;
-  for (const std::string& key : table.Keys()) entries.Set(key, table.NumberOrText(key));
-  return entries;
-}
-
-Layer ReadLayer(const TomlTable& table, const ClaimSpec& claim) {
-  const Experiment& experiment = *claim.experiment;
-  const TomlTable parameters = table.Table("parameters");
-  parameters.AllowOnly(Names(experiment.keys), "parameter");
-  const TomlTable definitions = table.Table("define");
-  for (const std::string& name : definitions.Keys())
-    CheckOwnName(name, definitions.Where(name), experiment);
-  Layer layer{ReadEntries(parameters)};
-  layer.values.Override(ReadEntries(definitions));
-  if (const Entry* fixed = layer.values.Find(claim.sweep)) {
-    Reject(fixed->where, "{} is swept, so its values belong in the budget's sizes", claim.sweep);
-  }
-
-  const TomlTable predictions = table.Table("predict");
-  predictions.AllowOnly(Names(experiment.quantities), "quantity");
-  for (const std::string& quantity : predictions.Keys()) {
-    const TomlTable prediction = predictions.Table(quantity);
-    prediction.AllowOnly(PredictionKeys());
-    layer.predictions.push_back({quantity, prediction.Where(), ReadEntries(prediction)});
-  }
-  return layer;
-}
-
-Sizes ReadSizes(const TomlTable& budget) {
-  Sizes sizes{.spaced = budget.HasTable("sizes"), .where = budget.Where("sizes")};
-  if (!sizes.spaced) {
-    for (const Entry& entry : budget.List("sizes")) {
-      const std::optional<double> size = ParseNumber(entry.text);
-      if (!size) Reject(entry.where, "the size '{}' must be a number", entry.text);
-      sizes.values.push_back(*size);
-    }
-    if (sizes.values.empty() || sizes.values.size() > kMostSizes) {
-      Reject(sizes.where, "give from 1 to {} sizes", kMostSizes);
-    }
-    return sizes;
-  }
-  const TomlTable range = budget.Table("sizes");
-  range.AllowOnly({"from", "to", "count"});
-  const double from = range.Positive("from");
-  const double to = range.Positive("to");
-  const std::uint64_t gaps = range.Count("count", 2, kMostSizes) - 1;
-  for (std::uint64_t i = 0; i < gaps; ++i) {
-    sizes.values.push_back(from *
-                           std::pow(to / from, static_cast<double>(i) / static_cast<double>(gaps)));
-  }
-  sizes.values.push_back(to);
-  return sizes;
-}
-
-BudgetSpec ReadBudget(const TomlTable& table, const ClaimSpec& claim) {
-  table.AllowOnly(WithLayerKeys({"sizes", "replicates", "looks"}));
-  return {ReadSizes(table),
-          table.Has("replicates") ? table.Count("replicates", kFewestReplicates, kMostReplicates)
-                                  : kDefaultReplicates,
-          table.Has("looks") ? static_cast<int>(table.Count("looks", 1, kMaxLooks)) : kMaxLooks,
-          ReadLayer(table, claim)};
-}
-
-OtherCurve ReadOther(const TomlTable& table, const ClaimSpec& claim) {
-  table.AllowOnly({"experiment", "parameters"});
-  const Experiment& experiment =
-      FindExperiment(table.TextOr("experiment", claim.experiment->name), table.Where());
-  std::vector<std::string> keys = Names(experiment.keys);
-  std::erase(keys, claim.sweep);
-  table.Table("parameters").AllowOnly(keys, "parameter");
-  return {&experiment, ReadEntries(table.Table("parameters"))};
-}
 
 Verdict ReadExpectation(const TomlTable& table) {
   const std::string expect = table.TextOr("expect", "holds");
@@ -115,100 +16,226 @@ Verdict ReadExpectation(const TomlTable& table) {
   Reject(table.Where("expect"), "{}", Unknown("expectation", expect, {"holds", "refuted"}));
 }
 
-ClaimSpec ReadClaim(const TomlTable& table, const std::string& paper) {
-  table.AllowOnly(WithLayerKeys({"id", "source", "statement", "remark", "expect", "experiment",
-                                 "sweep", "assumes", "ceilings", "other", "budget", "control"}));
-  ClaimSpec claim{
-      .id = table.Text("id"),
-      .where = table.Where(),
-      .paper = paper,
-      .source = table.TextOr("source", ""),
-      .statement = table.Text("statement"),
-      .remark = table.TextOr("remark", ""),
-      .expected = ReadExpectation(table),
-      .experiment = &FindExperiment(table.Text("experiment"), table.Where("experiment")),
-      .sweep = table.Text("sweep"),
-      .assumptions = table.List("assumes")};
-  if (claim.experiment->FindKey(claim.sweep) == nullptr) {
-    CheckOwnName(claim.sweep, table.Where("sweep"), *claim.experiment);
+SearchSpec ReadSearch(const TomlTable& table, const ClaimSpec& claim, const SpecReader& reader) {
+  table.AllowOnly({"over", "minimize", "maximize", "from", "to", "count"});
+  if (table.Has("minimize") == table.Has("maximize")) {
+    Reject(table.Where(), "give the search either minimize or maximize, with a quantity");
   }
-  std::vector<std::string> limited = Names(claim.experiment->quantities);
-  limited.emplace_back("diverged");
-  table.Table("ceilings").AllowOnly(limited, "quantity");
-  claim.ceilings = ReadEntries(table.Table("ceilings"));
+  const char* goal = table.Has("maximize") ? "maximize" : "minimize";
+  SearchSpec search{table.Text("over"),       table.Text(goal),
+                    table.Has("maximize"),    table.NumberOrText("from"),
+                    table.NumberOrText("to"), table.NumberOrText("count")};
+  claim.experiment->QuantityIndex(search.quantity, table.Where(goal));
+  if (search.name == claim.sweep)
+    Reject(table.Where("over"), "{} is swept; search over another name", search.name);
+  if (claim.experiment->FindKey(search.name) == nullptr)
+    reader.CheckOwnName(search.name, table.Where("over"));
+  return search;
+}
 
-  if (table.Has("other")) claim.other = ReadOther(table.Table("other"), claim);
+void ReadObserved(const TomlTable& table, ClaimSpec& claim, const SpecReader& reader) {
+  for (const std::string& name : table.Keys()) {
+    reader.CheckOwnName(name, table.Where(name));
+    if (std::ranges::count(claim.experiment->quantities, name, &Quantity::name) > 0) {
+      Reject(table.Where(name), "the experiment measures {} itself; choose another name", name);
+    }
+  }
+  claim.observed.Override(ReadEntries(table));
+}
 
-  claim.base = ReadLayer(table, claim);
+// A claim that is like another keeps that one's predictions only for the quantities that it names.
+void ReadBase(const TomlTable& table, ClaimSpec& claim, const SpecReader& reader) {
+  const Layer own = reader.ReadLayer(table);
+  claim.base.values.Override(own.values);
+  std::erase_if(claim.base.predictions, [&](const PredictionSpec& inherited) {
+    return table.Has("predict") && !table.Table("predict").Has(inherited.quantity);
+  });
+  ApplyChanges(own.predictions, claim.base.predictions);
   if (claim.base.predictions.empty()) {
     Reject(claim.where, "the claim predicts nothing; add a table such as [claim.predict.{}]",
            claim.experiment->quantities[0].name);
   }
-  const TomlTable budgets = table.Table("budget");
-  budgets.AllowOnly(kBudgets, "budget");
-  for (const std::string& name : budgets.Keys())
-    claim.budgets[name] = ReadBudget(budgets.Table(name), claim);
-  if (claim.budgets.empty()) {
-    Reject(claim.where, "the claim has no sizes; add [claim.budget.quick] with sizes = [...]");
-  }
-  return claim;
 }
 
-ClaimSpec ReadControl(const TomlTable& table, const ClaimSpec& claim) {
-  table.AllowOnly(WithLayerKeys({"id", "statement", "remark"}));
-  ClaimSpec control = claim;
-  control.id = table.Text("id");
-  control.where = table.Where();
-  control.control_of = claim.id;
-  control.statement = table.Text("statement");
-  control.remark = table.TextOr("remark", "");
-  control.expected = Verdict::kRefuted;
-  control.control_changes = ReadLayer(table, claim);
-  if (control.control_changes.values.items().empty() &&
-      control.control_changes.predictions.empty()) {
-    Reject(control.where,
-           "the control is the same as its claim; give it a wrong prediction or "
-           "parameters that break an assumption");
+void ReadSolver(const TomlTable& table, ClaimSpec& claim, const SpecReader& reader) {
+  if (!table.HasTable("solver")) {
+    if (!table.FlagOr("solver", true)) claim.solver.reset();
+    if (table.FlagOr("solver", false))
+      Reject(table.Where("solver"), "give the solver its sizes, as in solver.sizes = [...]");
+    return;
   }
+  for (const Experiment* experiment :
+       {claim.experiment, claim.other ? claim.other->experiment : claim.experiment}) {
+    if (experiment->solver == nullptr)
+      Reject(table.Where("solver"), "{} has no solver; remove this table", experiment->name);
+  }
+  const TomlTable solver = table.Table("solver");
+  solver.AllowOnly(WithLayerKeys({"sizes", "agreement"}));
+  claim.solver = {ReadSizes(solver), reader.ReadLayer(solver)};
+  if (!solver.Has("agreement")) return;
+  solver.Table("agreement").AllowOnly({"sizes", "replicates"});
+  claim.solver->agreement = reader.ReadBudget(solver.Table("agreement"));
+}
+
+void ReadClaim(const TomlTable& table, int format, ClaimSpec& claim) {
+  SpecReader reader(claim, format);
+  claim.statement = table.Text("statement");
+  claim.expected = ReadExpectation(table);
+  claim.corrects = table.TextOr("corrects", "");
+  reader.ReadSubject(table);
+  if (table.Has("assumes")) claim.assumptions = table.List("assumes");
+  if (table.Has("other")) {
+    table.Table("other").AllowOnly({"experiment", "parameters"});
+    claim.other = reader.ReadChanges(table.Table("other"));
+  }
+  if (table.Has("search")) claim.search = ReadSearch(table.Table("search"), claim, reader);
+  ReadObserved(table.Table("observe"), claim, reader);
+
+  std::vector<std::string> limited = reader.Quantities();
+  limited.emplace_back("diverged");
+  table.Table("ceilings").AllowOnly(limited, "quantity");
+  if (table.Has("ceilings")) claim.ceilings = ReadEntries(table.Table("ceilings"));
+
+  ReadBase(table, claim, reader);
+  reader.ReadBudgets(table);
+  ReadSolver(table, claim, reader);
+}
+
+ClaimSpec ControlOf(const ClaimSpec& claim, const ClaimSpec& own) {
+  ClaimSpec control = claim;
+  control.id = own.id;
+  control.where = own.where;
+  control.control_of = claim.id;
+  control.statement = own.statement;
+  control.remark = own.remark;
+  control.corrects = "";
+  control.expected = Verdict::kRefuted;
+  control.control_changes = own.control_changes;
   return control;
 }
 
-void CheckFormat(const TomlTable& file, const std::string& name) {
-  if (!file.Has("format"))
-    Reject(name, "begin the file with the line format = {}", kClaimFormatVersion);
-  const std::uint64_t version = file.Count("format", 1, std::numeric_limits<int>::max());
-  if (version > kClaimFormatVersion) {
-    Reject(file.Where("format"), "this ratecheck reads format {}, not {}; upgrade it",
-           kClaimFormatVersion, version);
+ClaimSpec ReadControl(const TomlTable& table, int format, ClaimSpec claim) {
+  table.AllowOnly(WithLayerKeys({"id", "statement", "remark"}));
+  const Layer changes = SpecReader(claim, format).ReadLayer(table);
+  if (changes.values.items().empty() && changes.predictions.empty()) {
+    Reject(table.Where(),
+           "the control is the same as its claim; give it a wrong prediction or "
+           "parameters that break an assumption");
   }
+  return ControlOf(claim, {.id = table.Text("id"),
+                           .where = table.Where(),
+                           .statement = table.Text("statement"),
+                           .remark = table.TextOr("remark", ""),
+                           .control_changes = changes});
 }
 
-}  // namespace
+class FileReader {
+ public:
+  FileReader(const TomlTable& file, int format)
+      : paper_(file.TextOr("paper", "")), format_(format) {}
 
-std::vector<ClaimSpec> ParseClaimFile(std::string_view text, const std::string& name) {
-  const toml::table root = ParseToml(text, name);
-  const TomlTable file(root);
-  CheckFormat(file, name);
-  file.AllowOnly({"format", "paper", "claim"});
-
-  std::vector<ClaimSpec> claims;
-  for (const TomlTable& table : file.Tables("claim")) {
-    const ClaimSpec claim = ReadClaim(table, file.TextOr("paper", ""));
-    claims.push_back(claim);
-    const std::vector<TomlTable> controls = table.Tables("control");
+  void AddClaim(const TomlTable& table) {
+    table.AllowOnly(WithLayerKeys({"id", "like", "source", "statement", "remark", "expect",
+                                   "corrects", "experiment", "sweep", "assumes", "ceilings",
+                                   "other", "observe", "search", "solver", "budget", "control"}));
+    ClaimSpec claim = Begin(table, false);
+    ReadClaim(table, format_, claim);
+    if (!claim.corrects.empty() &&
+        Earlier(table, "corrects", false).expected != Verdict::kRefuted) {
+      Reject(table.Where("corrects"), "{} is no erratum; it must expect refuted", claim.corrects);
+    }
+    std::vector<ClaimSpec> controls;
+    for (const TomlTable& control : table.Tables("control"))
+      controls.push_back(ReadControl(control, format_, claim));
     if (controls.empty() && claim.expected == Verdict::kHolds) {
+      controls = InheritedControls(claim, table.TextOr("like", ""));
+    }
+    Add(claim);
+    for (const ClaimSpec& control : controls) Add(control);
+  }
+
+  void AddFigure(const TomlTable& table) {
+    ClaimSpec figure = Begin(table, true);
+    ReadFigure(table, format_, figure);
+    Add(figure);
+  }
+
+  [[nodiscard]] const std::vector<ClaimSpec>& specs() const { return specs_; }
+
+ private:
+  [[nodiscard]] const ClaimSpec& Earlier(const TomlTable& table, const char* key,
+                                         bool figure) const {
+    std::vector<std::string> ids;
+    for (const ClaimSpec& spec : specs_) {
+      if (!spec.control_of.empty() || spec.figure.has_value() != figure) continue;
+      if (spec.id == table.Text(key)) return spec;
+      ids.push_back(spec.id);
+    }
+    Reject(table.Where(key), "{} must name one that comes earlier in this file: {}", key,
+           Unknown(figure ? "figure" : "claim", table.Text(key), ids));
+  }
+
+  [[nodiscard]] ClaimSpec Begin(const TomlTable& table, bool figure) const {
+    ClaimSpec spec =
+        table.Has("like") ? Earlier(table, "like", figure) : ClaimSpec{.paper = paper_};
+    spec.id = table.Text("id");
+    spec.where = table.Where();
+    spec.source = table.TextOr("source", spec.source);
+    spec.remark = table.TextOr("remark", "");
+    return spec;
+  }
+
+  [[nodiscard]] std::vector<ClaimSpec> InheritedControls(const ClaimSpec& claim,
+                                                         const std::string& model) const {
+    std::vector<ClaimSpec> controls;
+    for (const ClaimSpec& spec : specs_) {
+      if (model.empty() || spec.control_of != model) continue;
+      controls.push_back(ControlOf(claim, spec));
+      controls.back().id = claim.id + '/' + spec.id.substr(spec.id.rfind('/') + 1);
+    }
+    if (controls.empty()) {
       Reject(claim.where,
              "the claim has no control, so nothing shows that its check can fail; add "
              "a [[claim.control]] with an id, a statement and a wrong prediction");
     }
-    for (const TomlTable& control : controls) claims.push_back(ReadControl(control, claim));
+    return controls;
   }
-  if (claims.empty()) Reject(name, "it has no [[claim]]");
-  std::set<std::string> ids;
-  for (const ClaimSpec& claim : claims) {
-    if (!ids.insert(claim.id).second) Reject(claim.where, "the id '{}' is already taken", claim.id);
+
+  void Add(const ClaimSpec& spec) {
+    if (!ids_.insert(spec.id).second) Reject(spec.where, "the id '{}' is already taken", spec.id);
+    specs_.push_back(spec);
   }
-  return claims;
+
+  std::string paper_;
+  int format_;
+  std::vector<ClaimSpec> specs_;
+  std::set<std::string> ids_;
+};
+
+int ReadFormat(const TomlTable& file, const std::string& name) {
+  if (!file.Has("format"))
+    Reject(name, "begin the file with the line format = {}", kClaimFormatVersion);
+  const std::uint64_t version = file.Count("format", 1, std::numeric_limits<int>::max());
+  if (version > kClaimFormatVersion) {
+    Reject(file.Where("format"), "this ratecheck reads formats up to {}, not {}; upgrade it",
+           kClaimFormatVersion, version);
+  }
+  return static_cast<int>(version);
+}
+
+}  // namespace
+
+ClaimFile ParseClaimFile(std::string_view text, const std::string& name) {
+  const toml::table root = ParseToml(text, name);
+  const TomlTable file(root);
+  FileReader reader(file, ReadFormat(file, name));
+  file.AllowOnly({"format", "paper", "claim", "figure", "page", "open", "statement"});
+  for (const TomlTable& table : file.Tables("claim")) reader.AddClaim(table);
+  for (const TomlTable& table : file.Tables("figure")) reader.AddFigure(table);
+  ClaimFile parsed{reader.specs()};
+  if (file.Has("page") || file.Has("open") || file.Has("statement")) parsed.paper = ReadPaper(file);
+  if (parsed.claims.empty() && !parsed.paper) Reject(name, "it has no [[claim]]");
+  return parsed;
 }
 
 }  // namespace ratecheck::rates

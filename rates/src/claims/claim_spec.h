@@ -7,15 +7,17 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "claims/scope.h"
 #include "experiments/experiment.h"
-#include "ratecheck/verify/judgement.h"
+#include "ratecheck/verify/results.h"
 
 namespace ratecheck::rates {
 
-inline constexpr int kClaimFormatVersion = 1;
+// Format 2 reserves the names of the optional keys, and is otherwise format 1.
+inline constexpr int kClaimFormatVersion = 2;
 // From the cheapest to the dearest.
 inline const std::vector<std::string> kBudgets = {"quick", "standard", "deep"};
 // More would not fit in memory after two further looks.
@@ -52,6 +54,53 @@ struct OtherCurve {
   Entries parameters = {};
 };
 
+// At each size, the value of `name` at which a quantity is least or greatest.
+struct SearchSpec {
+  std::string name = {};
+  std::string quantity = {};
+  bool maximize = false;
+  Entry from = {};
+  Entry to = {};
+  Entry count = {};
+
+  [[nodiscard]] std::string Result() const { return "best_" + name; }
+};
+
+struct SolverSpec {
+  Sizes sizes = {};
+  Layer changes = {};
+  // Where simulation is held against the solver, if not at the sizes of the budget.
+  std::optional<BudgetSpec> agreement = {};
+};
+
+struct CurveSpec {
+  std::string label = {};
+  Entry y = {};  // A formula. If it uses no quantity, the curve is a reference line.
+  OtherCurve changes = {};
+  std::vector<std::pair<std::string, std::vector<Entry>>> tuned = {};
+  std::string through = {};  // The label of a curve whose first point this one is scaled to meet.
+};
+
+struct MapAxis {
+  std::string name = {};
+  std::vector<double> values = {};
+};
+
+// With rows it is a map of its one curve, along the sweep. With columns too, each cell is the
+// exponent of a whole sweep.
+struct FigureSpec {
+  std::string title = {};
+  std::string y_label = {};
+  bool logarithmic = true;
+  Method method = Method::kSimulate;
+  std::vector<CurveSpec> curves = {};
+  std::optional<MapAxis> rows = {};
+  std::optional<MapAxis> columns = {};
+  std::optional<Entry> predicted = {};  // The exponent in each cell.
+  bool marks_peaks = false;
+};
+
+// A figure is measured like a claim, and has a drawing in place of predictions.
 struct ClaimSpec {
   std::string id = {};
   std::string where = {};
@@ -61,20 +110,36 @@ struct ClaimSpec {
   std::string source = {};
   std::string statement = {};
   std::string remark = {};
+  std::string corrects = {};  // The id of an erratum.
   Verdict expected = Verdict::kHolds;
   const Experiment* experiment = nullptr;
   std::string sweep = {};
+  bool sweeps_own_name = false;
   std::vector<Entry> assumptions = {};
   Entries ceilings = {};
   std::optional<OtherCurve> other = {};
+  Entries observed = {};  // Further quantities, as formulas in the measured ones.
+  std::optional<SearchSpec> search = {};
+  std::optional<SolverSpec> solver = {};
+  std::optional<FigureSpec> figure = {};
   // Applied in this order, with --set before the last.
   Layer base = {};
   std::map<std::string, BudgetSpec> budgets = {};
   Layer control_changes = {};
 };
 
-// Each claim, followed by its controls. Throws InputError with the line at fault; `name` stands for
-// the file in such messages.
-std::vector<ClaimSpec> ParseClaimFile(std::string_view text, const std::string& name);
+// The map from a paper's numbered statements to claims.
+struct PaperSpec {
+  PaperResult record = {};  // With globs in place of the statements' claims.
+  std::string where = {};
+};
+
+struct ClaimFile {
+  std::vector<ClaimSpec> claims = {};  // Each claim followed by its controls, and then the figures.
+  std::optional<PaperSpec> paper = {};
+};
+
+// Throws InputError with the line at fault; `name` stands for the file in such messages.
+ClaimFile ParseClaimFile(std::string_view text, const std::string& name);
 
 }  // namespace ratecheck::rates

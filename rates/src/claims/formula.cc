@@ -55,7 +55,7 @@ std::string Explain(const mu::Parser::exception_type& error, const std::string& 
 
 }  // namespace
 
-double Evaluate(const Entry& formula, const std::function<double(const std::string&)>& variable) {
+double Compute(const Entry& formula, const std::function<double(const std::string&)>& variable) {
   if (const std::optional<double> number = ParseNumber(formula.text)) return *number;
   double value = 0;
   try {
@@ -75,10 +75,24 @@ double Evaluate(const Entry& formula, const std::function<double(const std::stri
     Reject(formula.where, "cannot read the formula '{}': {}", formula.text,
            Explain(error, formula.text));
   }
+  return value;
+}
+
+double Evaluate(const Entry& formula, const std::function<double(const std::string&)>& variable) {
+  const double value = Compute(formula, variable);
   if (!std::isfinite(value)) {
     Reject(formula.where, "'{}' is not a finite number with these values", formula.text);
   }
   return value;
+}
+
+std::vector<std::string> UsedNames(const Entry& formula) {
+  std::vector<std::string> names;
+  Compute(formula, [&](const std::string& name) {
+    names.push_back(name);
+    return 1.0;
+  });
+  return names;
 }
 
 }  // namespace ratecheck::rates

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace ratecheck::rates {
 
@@ -10,10 +11,16 @@ namespace ratecheck::rates {
 struct Entry {
   std::string text = {};
   std::string where = {};
+  bool own = false;  // It defines a name of the claim's own, even if a key has that name too.
 };
 
 // Asks `variable` for each name that the formula uses. Throws InputError for a malformed formula
 // and for a result that is not finite.
 double Evaluate(const Entry& formula, const std::function<double(const std::string&)>& variable);
+
+// The same, but a result that is not finite is returned.
+double Compute(const Entry& formula, const std::function<double(const std::string&)>& variable);
+
+std::vector<std::string> UsedNames(const Entry& formula);
 
 }  // namespace ratecheck::rates

@@ -95,8 +95,11 @@ class PredictionReader {
 
 Declarations ReadDeclarations(const PredictionReader& reader,
                               std::string_view clock_key = "clock") {
-  Declarations declared{.log_power = reader.Optional("log_power").value_or(0),
-                        .quantile = reader.Optional("quantile")};
+  Declarations declared{.quantile = reader.Optional("quantile")};
+  if (const Entry* power = reader.Find("log_power")) {
+    declared.unknown_log_power = power->text == "fit";
+    if (!declared.unknown_log_power) declared.log_power = reader.Constant("log_power");
+  }
   if (reader.Find("limit") != nullptr) {
     declared.limit =
         reader.Choose<Limit>("limit", {{"0", Limit::kZero}, {"infinity", Limit::kInfinity}});
@@ -231,6 +234,30 @@ void ApplyChanges(const std::vector<PredictionSpec>& changes,
       prediction->entries.Override(change.entries);
     }
   }
+}
+
+PredictionSpec ForSolver(const PredictionSpec& prediction) {
+  PredictionSpec solved{prediction.quantity, prediction.where};
+  const Kind* kind = KindOf(prediction);
+  const bool has_slope = kind != nullptr && (kind->name == "rate" || kind->name == "compare");
+  for (const auto& [key, entry] : prediction.entries.items()) {
+    const bool of_runs = key == "quantile" || key == "probability";
+    const bool for_short_range = key.ends_with("clock") || key.starts_with("tolerance");
+    if (!of_runs && !(has_slope && for_short_range)) solved.entries.Set(key, entry);
+  }
+  if (has_slope) {
+    solved.entries.Set("log_power", {"fit", prediction.where});
+    const int curves = kind->name == "compare" ? 2 : 1;
+    solved.entries.Set("tolerance", {fmt::to_string(curves * kSolverTolerance), prediction.where});
+  }
+  return solved;
+}
+
+bool Check::about_single_runs() const {
+  if (const auto* value = As<Value>()) return value->probability.has_value();
+  if (const auto* rate = As<Rate>()) return rate->declared.quantile.has_value();
+  const auto* comparison = std::get_if<Comparison>(&prediction);
+  return comparison != nullptr && comparison->declared.quantile.has_value();
 }
 
 Judgement JudgePrediction(const Prediction& prediction, const Curve& curve, const Curve& other,

@@ -13,13 +13,13 @@
 namespace ratecheck::rates {
 
 using Prediction = std::variant<Claim, Comparison>;
-// The names that a formula can use, at each size.
-using Scopes = std::map<double, Scope>;
 
 struct Check {
   std::string quantity;
   Prediction prediction;
   std::string tolerance_reason;
+
+  [[nodiscard]] bool about_single_runs() const;
 
   // Null unless the prediction is a claim of this kind about one curve.
   template <typename Kind>
@@ -35,6 +35,13 @@ const std::vector<std::string>& PredictionKeys();
 // prediction replaces it whole.
 void ApplyChanges(const std::vector<PredictionSpec>& changes,
                   std::vector<PredictionSpec>& predictions);
+
+// In an exponent, for a curve without noise over many decades.
+inline constexpr double kSolverTolerance = 0.005;
+
+// The same prediction for a solver: about the mean, and with the logarithm's power fitted in place
+// of any clock.
+PredictionSpec ForSolver(const PredictionSpec& prediction);
 
 // Only a comparison looks at `other`.
 Judgement JudgePrediction(const Prediction& prediction, const Curve& curve, const Curve& other,

@@ -20,8 +20,13 @@ void Entries::Set(const std::string& name, Entry entry) {
   if (item == items_.end()) {
     items_.emplace_back(name, std::move(entry));
   } else {
+    entry.own = entry.own || item->second.own;
     item->second = std::move(entry);
   }
+}
+
+void Entries::Remove(const std::string& name) {
+  std::erase_if(items_, [&](const Item& item) { return item.first == name; });
 }
 
 void Entries::Override(const Entries& others) {
@@ -33,16 +38,31 @@ const Entry* Entries::Find(std::string_view name) const {
   return item == items_.end() ? nullptr : &item->second;
 }
 
-Scope::Scope(const Experiment& experiment, Entries entries)
-    : experiment_(experiment), entries_(std::move(entries)) {
+Scope::Scope(const Experiment& experiment, Entries entries, Method method, std::string where)
+    : experiment_(experiment),
+      entries_(std::move(entries)),
+      method_(method),
+      where_(std::move(where)) {
   for (const Key& key : experiment.keys) {
     if (entries_.Find(key.name) == nullptr) entries_.Set(key.name, {key.fallback});
   }
 }
 
 Setup Scope::MakeSetup() {
-  Setup setup{&experiment_};
-  for (const Key& key : experiment_.keys) setup.parameters[key.name] = Value(key.name);
+  Setup setup{&experiment_, {}, method_};
+  for (const Key& key : experiment_.keys) {
+    const bool hidden = entries_.Find(key.name)->own;
+    setup.parameters[key.name] = hidden ? Resolve(key.name, {key.fallback}) : Value(key.name);
+  }
+  try {
+    experiment_.validate(setup);
+  } catch (const MissingData&) {
+    throw;
+  } catch (const BadData&) {
+    throw;
+  } catch (const InputError& error) {
+    Reject(where_, "{}", error.what());
+  }
   return setup;
 }
 
@@ -68,8 +88,9 @@ Parameter Scope::Value(const std::string& name) {
 
 Parameter Scope::Resolve(const std::string& name, const Entry& entry) {
   const Key* key = experiment_.FindKey(name);
-  if (key == nullptr) return Number(entry);
-  const Domain& domain = key->domain;
+  if (key == nullptr || entry.own) return Number(entry);
+  const Domain domain = key->domain.For(method_);
+  if (domain.any_text) return entry.text;
   if (!domain.words.empty()) {
     if (std::ranges::count(domain.words, entry.text) > 0) return entry.text;
     Reject(entry.where, "{}", Unknown(name, entry.text, domain.words));

@@ -18,6 +18,7 @@ class Entries {
   using Item = std::pair<std::string, Entry>;
 
   void Set(const std::string& name, Entry entry);
+  void Remove(const std::string& name);
   void Override(const Entries& others);
   [[nodiscard]] const Entry* Find(std::string_view name) const;
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }
@@ -29,8 +30,9 @@ class Entries {
 // Everything here throws InputError, naming the entry at fault.
 class Scope {
  public:
-  // Keys without an entry take their defaults.
-  Scope(const Experiment& experiment, Entries entries);
+  // Keys without an entry take their defaults. `where` is named for a fault of no single entry.
+  Scope(const Experiment& experiment, Entries entries, Method method = Method::kSimulate,
+        std::string where = "");
 
   Setup MakeSetup();
   double Number(const Entry& formula);
@@ -43,8 +45,13 @@ class Scope {
 
   const Experiment& experiment_;
   Entries entries_;
+  Method method_;
+  std::string where_;
   std::map<std::string, Parameter> values_;
   std::vector<std::string> resolving_;
 };
+
+// The names that a formula can use, at each size.
+using Scopes = std::map<double, Scope>;
 
 }  // namespace ratecheck::rates

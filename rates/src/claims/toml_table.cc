@@ -121,6 +121,13 @@ std::string TomlTable::TextOr(std::string_view key, const std::string& fallback)
   return Has(key) ? Text(key) : fallback;
 }
 
+bool TomlTable::FlagOr(std::string_view key, bool fallback) const {
+  if (!Has(key)) return fallback;
+  const auto* flag = Node(key).as_boolean();
+  if (flag == nullptr) Reject(Where(key), "{} must be true or false, without quotes", key);
+  return flag->get();
+}
+
 double TomlTable::Positive(std::string_view key) const {
   const Entry entry = NumberOrText(key);
   const std::optional<double> number = ParseNumber(entry.text);

@@ -31,6 +31,7 @@ class TomlTable {
   // Runs of white space, line breaks included, become one space.
   [[nodiscard]] std::string Text(std::string_view key) const;
   [[nodiscard]] std::string TextOr(std::string_view key, const std::string& fallback) const;
+  [[nodiscard]] bool FlagOr(std::string_view key, bool fallback) const;
   [[nodiscard]] double Positive(std::string_view key) const;
   [[nodiscard]] std::uint64_t Count(std::string_view key, std::uint64_t least,
                                     std::uint64_t most) const;

@@ -2,7 +2,9 @@
 // output, so that nothing is printed there if it throws.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,8 +33,8 @@ struct CommonOptions {
   LabOptions lab = {};
   bool json = false;
   bool colour = false;
-  bool force_double = false;
-  ReportFolder out = "ratecheck-report";  // None if no report is wanted.
+  std::map<std::string, std::string> keys_from_flags = {};  // As precision, from --double.
+  ReportFolder out = "ratecheck-report";                    // None if no report is wanted.
 };
 
 struct VerifyOptions {
@@ -48,6 +50,7 @@ struct GridOptions {
   std::vector<std::string> assignments = {};
   std::size_t replicates = 64;
   std::string method = "simulate";
+  std::vector<std::string> shown = {};  // Quantities in the table, if not the usual ones.
 };
 
 Reply Verify(const VerifyOptions& options, const CommonOptions& common);
@@ -58,10 +61,14 @@ Reply CalibrateMethod(std::size_t curves, const CommonOptions& common);
 
 Build ThisBuild();
 
-// Adds what --double stands for. An experiment without that key is always in double precision.
+// Adds those of the flags' assignments that one of the experiments has a key for.
 inline std::vector<Assignment> AssignmentsFor(std::vector<std::string> typed,
-                                              const CommonOptions& common, bool has_precision) {
-  if (common.force_double && has_precision) typed.emplace_back("precision=double");
+                                              const CommonOptions& common,
+                                              const std::vector<const Experiment*>& experiments) {
+  for (const auto& flag : common.keys_from_flags) {
+    const auto has_key = [&](const Experiment* e) { return e->FindKey(flag.first) != nullptr; };
+    if (std::ranges::any_of(experiments, has_key)) typed.push_back(flag.first + '=' + flag.second);
+  }
   return ParseAssignments(typed);
 }
 

@@ -47,7 +47,9 @@ Json ExperimentJson(const Experiment& experiment) {
           {"summary", experiment.summary},
           {"keys", keys},
           {"quantities", Names(experiment.quantities)},
-          {"derived", Names(experiment.derived)}};
+          {"derived", Names(experiment.derived)},
+          {"methods", experiment.solver != nullptr ? Json::array({"simulate", "solve"})
+                                                   : Json::array({"simulate"})}};
 }
 
 std::string ClaimText(const ClaimSpec& claim) {
@@ -55,8 +57,9 @@ std::string ClaimText(const ClaimSpec& claim) {
   std::vector<std::string> values;
   for (const auto& [name, entry] : claim.base.values.items())
     values.push_back(fmt::format("{} = {}", name, entry.text));
-  return '\n' + AlignColumns({{fmt::format("{} (expected: {}) {}", claim.id,
-                                           ToString(claim.expected), claim.source)},
+  const std::string kind =
+      claim.figure ? "figure" : fmt::format("expected: {}", ToString(claim.expected));
+  return '\n' + AlignColumns({{fmt::format("{} ({}) {}", claim.id, kind, claim.source)},
                               {fmt::format("  {} over {}; budgets {}", claim.experiment->name,
                                            claim.sweep, fmt::join(BudgetsOf(claim), ", "))},
                               {fmt::format("  {}", fmt::join(values, "; "))}});
@@ -85,11 +88,19 @@ Reply List(const std::vector<std::string>& claims, const CommonOptions& common) 
   });
   const bool experiments_only = patterns.empty() && !claims.empty();
   const std::vector<Selected> selected =
-      experiments_only ? std::vector<Selected>() : SelectClaims(patterns);
-  Json json = {{"claims", Json::array()}, {"experiments", Json::array()}};
+      experiments_only ? std::vector<Selected>() : SelectClaims(patterns).claims;
+  Json json = {
+      {"claims", Json::array()}, {"figures", Json::array()}, {"experiments", Json::array()}};
   std::string text = experiments_only ? "" : "CLAIMS\n";
   for (const Selected& claim : selected) {
-    json["claims"].push_back(ClaimJson(claim.spec));
+    if (claim.spec.figure) {
+      json["figures"].push_back({{"id", claim.spec.id},
+                                 {"source", claim.spec.source},
+                                 {"title", claim.spec.figure->title},
+                                 {"budgets", BudgetsOf(claim.spec)}});
+    } else {
+      json["claims"].push_back(ClaimJson(claim.spec));
+    }
     text += ClaimText(claim.spec);
   }
   text += "\nEXPERIMENTS, with their defaults\n";

@@ -41,7 +41,8 @@ class CommandLine {
  public:
   CommandLine() {
     common_.lab = {.threads = DefaultThreads(),
-                   .display = {&std::cerr, IsCapableTerminal(STDERR_FILENO)}};
+                   .display = {&std::cerr, IsCapableTerminal(STDERR_FILENO)},
+                   .warnings = &std::cerr};
     common_.colour = IsCapableTerminal(STDOUT_FILENO) && std::getenv("NO_COLOR") == nullptr;
     app_.set_version_flag("--version", [] { return "ratecheck " + ThisBuild().version; });
     app_.footer(
@@ -108,8 +109,9 @@ class CommandLine {
   }
 
   void AddSimulationOptions(CLI::App& command) {
-    command.add_flag("--double", common_.force_double,
-                     "Double precision even where single is safe");
+    command.add_flag_callback(
+        "--double", [this] { common_.keys_from_flags["precision"] = "double"; },
+        "Double precision even where single is safe");
     AddLabOptions(command);
   }
 
@@ -164,6 +166,8 @@ class CommandLine {
         AddCommand("measure", "Run an experiment without judging it",
                    "  ratecheck measure quadratic alpha=3 beta=2 M=16 T=1000\n"
                    "  ratecheck measure linear T=1e3,1e4,1e5 'M=ceil(T^0.4)' eta=0.02,0.05\n"
+                   "  ratecheck measure quadratic T=1e12,1e30 'M=2*T^0.4' --method solve\n"
+                   "  ratecheck measure quadratic at=10,100,1000 coordinate=2 --show progress\n"
                    "  ratecheck measure random-features m=10,40,160 --replicates 256",
                    [this] { return MeasureGrid(grid_, common_); });
     command.add_option("experiment", grid_.experiment, "See ratecheck list")->required();
@@ -171,7 +175,14 @@ class CommandLine {
                        "KEY=VALUE; a comma list sweeps, several make a grid");
     AddCount(command, "--replicates", grid_.replicates, 1, kMostReplicates,
              fmt::format("Runs at each point (default {})", grid_.replicates));
-    command.add_option("--method", grid_.method, "simulate (default)")->type_name("NAME");
+    command
+        .add_option("--method", grid_.method,
+                    "simulate (default), or solve for the mean without runs")
+        ->type_name("NAME");
+    command.add_option("--show", grid_.shown, "The quantities in the table; see ratecheck list")
+        ->type_name("A,B")
+        ->delimiter(',')
+        ->allow_extra_args(false);
     AddSimulationOptions(command);
   }
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ostream>
 #include <ranges>
 
-#include "claims/scope.h"
+#include "claims/sweep.h"
 #include "cli/commands.h"
 #include "input.h"
 #include "ratecheck/reports/summary.h"
@@ -28,14 +29,15 @@ struct GridPoint {
 };
 
 // The last key changes fastest.
-std::vector<GridPoint> MakeGrid(const Experiment& experiment,
-                                const std::vector<Assignment>& assignments,
-                                std::size_t replicates) {
+std::vector<GridPoint> MakeGrid(const Experiment& experiment, std::vector<Assignment> assignments,
+                                std::size_t replicates, Method method) {
   double points = 1;
-  for (const Assignment& assignment : assignments) {
-    if (experiment.FindKey(assignment.key) == nullptr) {
+  for (Assignment& assignment : assignments) {
+    const Key* key = experiment.FindKey(assignment.key);
+    if (key == nullptr) {
       Reject(experiment.name, "{}", Unknown("key", assignment.key, Names(experiment.keys)));
     }
+    if (key->domain.any_text) assignment.values = {assignment.WholeValue()};
     points *= static_cast<double>(assignment.values.size());
   }
   if (points > kMostPoints || points * static_cast<double>(replicates) > kMostRuns) {
@@ -53,20 +55,53 @@ std::vector<GridPoint> MakeGrid(const Experiment& experiment,
                   {assignment.values[rest % assignment.values.size()], assignment.text});
       rest /= assignment.values.size();
     }
-    grid.push_back({Scope(experiment, entries).MakeSetup()});
+    grid.push_back({Scope(experiment, entries, method).MakeSetup()});
+    const std::string objection =
+        method == Method::kSolve ? SolverObjection({&grid.back().setup}) : "";
+    if (!objection.empty()) Reject("", "{}. Use --method simulate", objection);
   }
   return grid;
 }
 
+std::size_t QuantityCount(const Setup& setup) {
+  const Experiment& experiment = *setup.experiment;
+  return setup.method == Method::kSolve ? experiment.solver->quantities
+                                        : experiment.quantities.size();
+}
+
+// As indices into the experiment's quantities.
+std::vector<std::size_t> ShownQuantities(const Setup& setup,
+                                         const std::vector<std::string>& names) {
+  std::vector<std::size_t> shown;
+  for (const std::string& name : names) {
+    shown.push_back(setup.experiment->QuantityIndex(name, "--show"));
+    if (shown.back() >= QuantityCount(setup)) Reject("--show", "the solver does not give {}", name);
+  }
+  for (std::size_t q = 0; names.empty() && q < QuantityCount(setup); ++q) {
+    if (setup.experiment->quantities[q].standing == Standing::kBasic) shown.push_back(q);
+  }
+  return shown;
+}
+
 void Summarize(std::span<const Outcome> outcomes, GridPoint& point) {
   point.diverged = static_cast<std::size_t>(std::ranges::count_if(outcomes, &Outcome::empty));
-  for (std::size_t q = 0; q < point.setup.experiment->quantities.size(); ++q) {
+  for (std::size_t q = 0; q < QuantityCount(point.setup); ++q) {
     std::vector<double> values;
     for (const Outcome& outcome : outcomes) {
       if (!outcome.empty()) values.push_back(outcome[q]);
     }
     point.quantities.push_back(ratecheck::Summarize(values));
+    if (point.setup.engine().exact) point.quantities.back().standard_error = 0;
   }
+}
+
+std::string Warning(const std::vector<GridPoint>& grid) {
+  const Experiment& experiment = *grid[0].setup.experiment;
+  if (!experiment.condition) return "";
+  const std::size_t index = experiment.QuantityIndex(experiment.condition->quantity, "");
+  double most = 0;
+  for (const GridPoint& point : grid) most = std::fmax(most, point.quantities[index].mean);
+  return experiment.condition->Warning(most);
 }
 
 Json PointJson(const GridPoint& point) {
@@ -74,12 +109,13 @@ Json PointJson(const GridPoint& point) {
   Json json = {{"parameters", Json::object()},
                {"diverged", point.diverged},
                {"survivors_only", point.diverged > 0},
-               {"precision", experiment.engine->precision(point.setup) == core::Precision::kSingle
+               {"precision", point.setup.engine().precision(point.setup) == core::Precision::kSingle
                                  ? "single"
                                  : "double"}};
   for (const Key& key : experiment.keys) {
     Json& value = json["parameters"][key.name];
-    if (key.domain.whole) {
+    // Beyond 2^53 not every count exists as a double, and beyond 2^64 none fits an integer.
+    if (key.domain.whole && Domain::Whole(0, 0x1p53).Contains(point.setup.Number(key.name))) {
       value = point.setup.Whole(key.name);
     } else {
       std::visit([&](const auto& parameter) { value = parameter; },
@@ -95,64 +131,80 @@ Json PointJson(const GridPoint& point) {
 
 std::string EstimateText(const Estimate& estimate) {
   if (std::isnan(estimate.mean)) return "none";
+  if (estimate.standard_error == 0) return fmt::format("{:.10g}", estimate.mean);
   if (std::isnan(estimate.standard_error)) return fmt::format("{:.6g}", estimate.mean);
   return fmt::format("{:.6g} +- {:.2g}", estimate.mean, estimate.standard_error);
 }
 
-// Keys that stay the same go above the table.
-std::string GridText(const std::vector<GridPoint>& grid, std::size_t replicates,
+// Keys that stay the same go above the table, and optional ones only if they were given.
+std::string GridText(const std::vector<GridPoint>& grid, const std::vector<Assignment>& assignments,
+                     const std::vector<std::size_t>& shown, std::size_t replicates,
                      std::uint64_t seed) {
-  const Experiment& experiment = *grid[0].setup.experiment;
+  const Setup& first = grid[0].setup;
+  const Experiment& experiment = *first.experiment;
   std::string fixed;
   std::vector<std::string> varying;
   for (const Key& key : experiment.keys) {
-    const Parameter& first = grid[0].setup.parameters.at(key.name);
+    if (key.standing == Standing::kOptional &&
+        std::ranges::count(assignments, key.name, &Assignment::key) == 0)
+      continue;
+    const Parameter& value = first.parameters.at(key.name);
     if (std::ranges::all_of(
-            grid, [&](const GridPoint& p) { return p.setup.parameters.at(key.name) == first; })) {
-      fixed += fmt::format(" {}={}", key.name, ToText(first));
+            grid, [&](const GridPoint& p) { return p.setup.parameters.at(key.name) == value; })) {
+      fixed += fmt::format(" {}={}", key.name, reports::OneLine(ToText(value)));
     } else {
       varying.push_back(key.name);
     }
   }
+  const bool exact = first.engine().exact;
   std::vector<std::vector<std::string>> rows = {varying};
-  for (const Quantity& quantity : experiment.quantities) rows[0].push_back(quantity.name);
-  rows[0].emplace_back("diverged");
+  for (const std::size_t q : shown) rows[0].push_back(experiment.quantities[q].name);
+  if (!exact) rows[0].emplace_back("diverged");
   for (const GridPoint& point : grid) {
     std::vector<std::string>& row = rows.emplace_back();
     for (const std::string& key : varying) row.push_back(ToText(point.setup.parameters.at(key)));
-    for (const Estimate& estimate : point.quantities) row.push_back(EstimateText(estimate));
+    for (const std::size_t q : shown) row.push_back(EstimateText(point.quantities[q]));
+    if (exact) continue;
     const bool partial = point.diverged > 0 && point.diverged < replicates;
     row.push_back(fmt::format("{}{}", point.diverged, partial ? " (means over survivors)" : ""));
   }
-  return fmt::format("{}{}\n{} replicates, seed {}; mean +- one standard error\n\n{}",
-                     experiment.name, fixed, replicates, seed, AlignColumns(rows));
+  std::string basis =
+      fmt::format("{} replicates, seed {}; mean +- one standard error", replicates, seed);
+  if (exact)
+    basis = first.method == Method::kSolve ? "Means from the solver; nothing was simulated"
+                                           : "Exact values";
+  return fmt::format("{}{}\n{}\n\n{}", experiment.name, fixed, basis, AlignColumns(rows));
 }
 
 }  // namespace
 
 Reply MeasureGrid(const GridOptions& options, const CommonOptions& common) {
   const Experiment& experiment = FindExperiment(options.experiment, "");
-  if (options.method == "solve")
-    Reject("", "{} has no solver; use --method simulate", experiment.name);
-  if (options.method != "simulate")
-    Reject("", "{}", Unknown("method", options.method, {"simulate", "solve"}));
-  std::vector<GridPoint> grid = MakeGrid(
-      experiment,
-      AssignmentsFor(options.assignments, common, experiment.FindKey("precision") != nullptr),
-      options.replicates);
+  const Method method = ParseMethod(options.method, "");
+  experiment.Require(method, "");
+  const std::vector<Assignment> assignments =
+      AssignmentsFor(options.assignments, common, {&experiment});
+  std::vector<GridPoint> grid = MakeGrid(experiment, assignments, options.replicates, method);
+  const std::vector<std::size_t> shown = ShownQuantities(grid[0].setup, options.shown);
 
   Lab lab(common.lab);
   for (const GridPoint& point : grid) lab.Request(point.setup, options.replicates);
   lab.Run(experiment.name);
   for (GridPoint& point : grid) Summarize(lab.Outcomes(point.setup, options.replicates), point);
 
-  if (!common.json) return {GridText(grid, options.replicates, common.lab.seed)};
+  const std::string warning = Warning(grid);
+  if (!warning.empty() && common.lab.warnings != nullptr)
+    *common.lab.warnings << "ratecheck: warning: " << warning << '\n';
+  if (!common.json)
+    return {GridText(grid, assignments, shown, options.replicates, common.lab.seed)};
   Json json = {{"format_version", kMeasureFormatVersion},
                {"experiment", experiment.name},
+               {"method", options.method},
                {"seed", common.lab.seed},
-               {"replicates", options.replicates}};
+               {"replicates", grid[0].setup.engine().exact ? 1 : options.replicates},
+               {"warnings", warning.empty() ? Json::array() : Json::array({warning})}};
   for (const GridPoint& point : grid) json["points"].push_back(PointJson(point));
-  return {json.dump(1) + '\n'};
+  return {json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n'};
 }
 
 }  // namespace ratecheck::rates

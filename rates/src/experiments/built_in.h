@@ -1,11 +1,14 @@
 // The experiments that Experiments() lists, and the keys that those which run SGD have in common.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "experiments/experiment.h"
+#include "ratecheck/core/distribution.h"
 #include "ratecheck/core/output.h"
 #include "ratecheck/core/schedule.h"
 
@@ -13,12 +16,20 @@ namespace ratecheck::rates {
 
 Experiment QuadraticExperiment();
 Experiment LinearExperiment();
+Experiment SketchedExperiment();
+Experiment StepSumExperiment();
+Experiment ContractionExperiment();
+Experiment FourthMomentExperiment();
 Experiment RandomFeaturesExperiment();
 Experiment SpectrumExperiment();
 
 // Whole numbers up to here are exact in a double.
 inline constexpr double kMostSteps = 1e15;
 
+// BLAS counts in 32 bits.
+inline constexpr double kMostUnits = 1e9;
+
+Key ScheduleKey(const std::string& fallback);
 // Appends schedule, output and precision, with these defaults for the first two.
 std::vector<Key> WithSgdKeys(std::vector<Key> keys, const std::string& schedule,
                              const std::string& output);
@@ -27,5 +38,22 @@ core::Schedule ScheduleOf(const Setup& setup, double first_step, double decay, s
 core::Output OutputOf(const Setup& setup);
 // `safe` is what "auto" stands for.
 core::Precision PrecisionOf(const Setup& setup, core::Precision safe);
+inline core::Precision AlwaysDouble(const Setup& /*any*/) { return core::Precision::kDouble; }
+
+// In the order of core::Distribution.
+inline const std::vector<std::string> kDistributions = {"gaussian", "rademacher", "uniform",
+                                                        "laplace"};
+
+// The enumerator whose place is that of the key's word among the words of its domain.
+template <typename Enum>
+Enum Choice(const Setup& setup, const std::string& key) {
+  const std::vector<std::string>& words = setup.experiment->FindKey(key)->domain.words;
+  return static_cast<Enum>(std::ranges::find(words, setup.Word(key)) - words.begin());
+}
+
+// For an experiment whose setups share nothing. `measure` takes a setup, the seed and a replicate.
+Engine SeparateRuns(std::function<Cost(const Setup&)> cost,
+                    std::function<Outcome(const Setup&, std::uint64_t, std::uint64_t)> measure);
+Engine Exact(std::function<Cost(const Setup&)> cost, std::function<Outcome(const Setup&)> compute);
 
 }  // namespace ratecheck::rates

@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,25 +18,38 @@
 
 namespace ratecheck::rates {
 
-// The values that a key takes: words if any are listed, and otherwise numbers.
+enum class Method { kSimulate, kSolve };
+// Throws InputError.
+Method ParseMethod(std::string_view name, std::string_view where);
+
+// The values that a key takes: any text, words if any are listed, and otherwise numbers.
 struct Domain {
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
   bool least_excluded = false;
   bool whole = false;
   std::vector<std::string> words = {};
+  bool real_when_solved = false;
+  bool any_text = false;
 
   static Domain Above(double bound) { return {.least = bound, .least_excluded = true}; }
   static Domain AtLeast(double bound) { return {.least = bound}; }
   static Domain Whole(double least, double most) { return {least, most, false, true}; }
   static Domain OneOf(std::vector<std::string> words) { return {.words = std::move(words)}; }
+  static Domain Path() { return {.any_text = true}; }
 
+  [[nodiscard]] Domain For(Method method) const;
   [[nodiscard]] bool Contains(double number) const;
   [[nodiscard]] std::string Describe() const;  // Completes "must be".
 };
 
 // Runs that differ only in keys of the learner see the same draws, and are simulated together.
-enum class Role { kData, kLearner };
+// Those that differ only in what is read off them are one run.
+enum class Role { kData, kLearner, kReading };
+
+// Optional keys, derived names and quantities are shown only where they are asked for. Claim files
+// of format 1 do not know them, and may use their names for definitions of their own.
+enum class Standing { kBasic, kOptional };
 
 struct Key {
   std::string name;
@@ -43,17 +57,23 @@ struct Key {
   Domain domain;
   Role role;
   std::string meaning;
+  Standing standing = Standing::kBasic;
 };
 
 using Parameter = std::variant<double, std::string>;
 std::string ToText(const Parameter& parameter);
 
+struct Engine;
 struct Experiment;
 
 // An experiment with a valid value for each of its keys.
 struct Setup {
   const Experiment* experiment = nullptr;
   std::map<std::string, Parameter, std::less<>> parameters = {};
+  Method method = Method::kSimulate;
+
+  [[nodiscard]] const Engine& engine() const;
+  [[nodiscard]] std::vector<Parameter> Parameters(Role role) const;
 
   [[nodiscard]] double Number(const std::string& key) const;
   [[nodiscard]] std::uint64_t Whole(const std::string& key) const;
@@ -65,6 +85,17 @@ struct Setup {
 struct Quantity {
   std::string name;
   std::string meaning;
+  Standing standing = Standing::kBasic;
+};
+
+// A quantity that a paper's theorems need below 1. Runs go ahead beyond that, with a warning.
+struct Condition {
+  std::string quantity;
+  std::string name;
+  std::string remedy;
+
+  // Empty if the condition is met.
+  [[nodiscard]] std::string Warning(double value) const;
 };
 
 // A number that follows from the parameters alone, for use in predictions.
@@ -72,6 +103,7 @@ struct Derived {
   std::string name;
   std::string meaning;
   std::function<double(const Setup&)> value;
+  Standing standing = Standing::kBasic;
 };
 
 // Rough, for scheduling, for the first estimate of the time left and for refusing the impossible.
@@ -92,6 +124,15 @@ struct Engine {
   // By setup and then by replicate.
   std::function<std::vector<std::vector<Outcome>>(std::span<const Setup>, const core::Batch&)>
       simulate;
+  bool exact = false;  // Nothing is random, so one replicate is all there is.
+};
+
+// Gives the means of the experiment's first `quantities` quantities without running it.
+struct Solver {
+  Engine engine;
+  std::size_t quantities;
+  // Why the solver cannot be trusted with a setup, or nothing.
+  std::function<std::string(const Setup&)> objection;
 };
 
 struct Experiment {
@@ -101,10 +142,24 @@ struct Experiment {
   std::vector<Quantity> quantities;
   std::vector<Derived> derived;
   const Engine* engine;
+  const Solver* solver = nullptr;
+  std::optional<Condition> condition = {};
+  // Throws InputError for parameters that do not go together, and MissingData.
+  std::function<void(const Setup&)> validate = [](const Setup&) {};
 
   [[nodiscard]] const Key* FindKey(std::string_view key) const;
+  // Throws InputError if the experiment lacks the method.
+  void Require(Method method, std::string_view where) const;
   // Throws InputError, with the nearest name.
   std::size_t QuantityIndex(std::string_view quantity, std::string_view where) const;
+};
+
+// Which setups are one and the same run, because they differ only in what is read off it.
+struct DistinctRuns {
+  explicit DistinctRuns(std::span<const Setup> setups);
+
+  std::vector<std::size_t> firsts;  // For each run, the first setup that has it.
+  std::vector<std::size_t> run_of;  // For each setup.
 };
 
 const std::vector<Experiment>& Experiments();

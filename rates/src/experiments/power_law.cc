@@ -1,23 +1,24 @@
-// The experiments of the quadratic paper.
-#include "ratecheck/core/power_law.h"
+// The quadratic and the linear model on independent inputs.
+#include "experiments/power_law.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
 
 #include "experiments/built_in.h"
+#include "input.h"
 
 namespace ratecheck::rates {
 namespace {
 
-constexpr const char* kQuadratic = "quadratic";
-
-core::PowerLaw LawOf(const Setup& setup) {
-  return {setup.Number("alpha"), setup.Number("beta"), setup.Whole("M"), setup.Number("sigma")};
-}
-
 core::Learner LearnerOf(const Setup& setup) {
-  const bool quadratic = setup.experiment->name == kQuadratic;
-  return {quadratic ? core::Parameterization::kQuadratic : core::Parameterization::kLinear,
-          quadratic ? setup.Number("v0") : 0,
-          ScheduleOf(setup, setup.Number("eta"), setup.Number("decay"), setup.Whole("T")),
-          OutputOf(setup)};
+  core::Learner learner{
+      ModelOf(setup), StartOf(setup),
+      ScheduleOf(setup, setup.Number("eta"), setup.Number("decay"), setup.Whole("T")),
+      OutputOf(setup), setup.Word("start") == "target"};
+  if (setup.Whole("since") > 0) learner.watch_from = setup.Whole("since");
+  return learner;
 }
 
 core::Precision ChoosePrecision(const Setup& setup) {
@@ -25,74 +26,118 @@ core::Precision ChoosePrecision(const Setup& setup) {
 }
 
 Cost CostOf(std::span<const Setup> setups, core::Precision precision) {
-  const auto learners = static_cast<double>(setups.size());
+  const auto learners = static_cast<double>(DistinctRuns(setups).firsts.size());
   const double dimension = setups[0].Number("M");
+  double steps = 0;
+  for (const Setup& setup : setups) steps = std::max(steps, setup.Number("at"));
   const std::size_t lanes = core::ReplicatesPerVector(precision);
   const double seconds_per_vector = (5 + learners) * 1e-9;
-  return {setups[0].Number("T") * (dimension + 4) * seconds_per_vector / static_cast<double>(lanes),
+  return {steps * (dimension + 4) * seconds_per_vector / static_cast<double>(lanes),
           dimension * static_cast<double>(lanes) * 8 * (4 + 3 * learners), lanes};
+}
+
+Outcome Read(const Setup& setup, const core::PowerLaw& law, double tail,
+             const core::Snapshot& snapshot) {
+  Outcome outcome = RiskOutcome(snapshot.reducible_risk, tail);
+  if (outcome.empty()) return outcome;
+  const double box = setup.Number("box");
+  std::size_t learned = 0;
+  while (learned < law.dimension && snapshot.lowest[learned] >= 1 - box &&
+         snapshot.highest[learned] <= 1 + box)
+    ++learned;
+  const double place = snapshot.places[setup.Whole("coordinate") - 1];
+  const double target = law.Target(setup.Number("coordinate"));
+  const double square_of_unit =
+      ModelOf(setup) == core::Parameterization::kLinear ? target * target : target;
+  outcome.insert(outcome.end(),
+                 {place, square_of_unit * (place - 1) * (place - 1), static_cast<double>(learned),
+                  std::ranges::max(snapshot.highest), std::ranges::min(snapshot.lowest)});
+  return outcome;
 }
 
 std::vector<std::vector<Outcome>> Simulate(std::span<const Setup> setups,
                                            const core::Batch& batch) {
   const core::PowerLaw law = LawOf(setups[0]);
   const double tail = law.Tail();
+  const DistinctRuns runs(setups);
   std::vector<core::Learner> learners;
-  for (const Setup& setup : setups) learners.push_back(LearnerOf(setup));
-  std::vector<std::vector<Outcome>> outcomes;
-  for (const auto& risks : core::SimulatePowerLaw(law, setups[0].Whole("T"), learners, batch)) {
-    outcomes.emplace_back();
-    for (const double risk : risks) {
-      outcomes.back().push_back(risk == core::kDiverged ? Outcome{} : Outcome{risk, tail / risk});
-    }
+  learners.reserve(runs.firsts.size());
+  for (const std::size_t first : runs.firsts) learners.push_back(LearnerOf(setups[first]));
+  std::set<std::uint64_t> stops;
+  std::map<std::pair<std::size_t, std::uint64_t>, std::vector<std::size_t>> readers;
+  for (std::size_t k = 0; k < setups.size(); ++k) {
+    stops.insert(setups[k].Whole("at"));
+    readers[{runs.run_of[k], setups[k].Whole("at")}].push_back(k);
   }
+
+  const core::Recording recording{setups[0].Whole("T"), {stops.begin(), stops.end()}};
+  std::vector outcomes(setups.size(), std::vector<Outcome>(batch.count));
+  core::RecordPowerLaw(
+      law, recording, learners, batch,
+      [&](const core::Moment& moment, const core::Snapshot& snapshot) {
+        for (const std::size_t k : readers[{moment.learner, recording.stops[moment.stop]}])
+          outcomes[k][moment.replicate] = Read(setups[k], law, tail, snapshot);
+      });
   return outcomes;
 }
 
-double FullSteps(const Setup& setup) {
-  return LearnerOf(setup).schedule.FullSteps(setup.Whole("T"));
+void Validate(const Setup& setup) {
+  for (const auto& [key, limit] :
+       {std::pair("at", "T"), std::pair("since", "at"), std::pair("coordinate", "M")}) {
+    if (setup.Number(key) <= setup.Number(limit)) continue;
+    Reject("", "{} is {}, but must be at most {}, which is {}", key, setup.Number(key), limit,
+           setup.Number(limit));
+  }
+  if (setup.Number("since") > 0 && ModelOf(setup) == core::Parameterization::kSigned) {
+    Reject("", "form=signed keeps no extremes; leave since out");
+  }
 }
 
 Experiment PowerLawExperiment(std::string name, std::string summary,
                               const std::vector<Key>& own_keys) {
   static const Engine engine = {ChoosePrecision, CostOf, Simulate};
-  std::vector<Key> keys = {
-      {"alpha", "3", Domain::Above(1), Role::kData, "input i has variance i^-alpha"},
-      {"beta", "2", Domain::Above(1), Role::kData, "input i carries signal i^-beta"},
-      {"M", "16", Domain::Whole(1, kMostSteps), Role::kData, "inputs that the model sees"},
-      {"T", "1000", Domain::Whole(1, kMostSteps), Role::kData, "steps, each on a fresh sample"},
-      {"sigma", "1", Domain::AtLeast(0), Role::kData, "deviation of the label noise"},
-      {"eta", "0.05", Domain::AtLeast(0), Role::kLearner, "first step size"},
-      {"decay", "0.5", Domain::AtLeast(0), Role::kLearner,
-       "with schedule=polynomial, steps fall as t^-decay"}};
+  constexpr Standing kOptional = Standing::kOptional;
+  std::vector<Key> keys = PowerLawKeys();
+  const Domain steps = std::ranges::find(keys, "T", &Key::name)->domain;
   keys.insert(keys.end(), own_keys.begin(), own_keys.end());
-  return {std::move(name),
-          std::move(summary),
-          WithSgdKeys(keys, "tail-geometric", "last"),
-          {{"excess_risk", "test error above sigma^2, the tail included"},
-           {"tail_share", "the share of it that is the tail"}},
-          {{"tail", "the signal beyond M", [](const Setup& setup) { return LawOf(setup).Tail(); }},
-           {"S", "the sum of the step sizes over eta", FullSteps}},
-          &engine};
+  keys = WithSgdKeys(keys, "tail-geometric", "last");
+  keys.insert(
+      keys.end(),
+      {{"start", "uniform", Domain::OneOf({"uniform", "target"}), Role::kLearner,
+        "target starts at the true weights, so all error is variance", kOptional},
+       {"at", "T", steps, Role::kReading, "the step after which the run is read", kOptional},
+       {"since", "0", Domain::Whole(0, kMostSteps), Role::kLearner,
+        "if not 0, learned, highest and lowest cover all steps from this one", kOptional},
+       {"coordinate", "1", Domain::Whole(1, kMostSteps), Role::kReading,
+        "the one that progress and square_error are about", kOptional},
+       {"box", "0.25", Domain::Above(0), Role::kReading,
+        "a coordinate is learned within this share of its target", kOptional}});
+  std::vector<Quantity> quantities = RiskQuantities();
+  quantities.insert(
+      quantities.end(),
+      {{"progress", "the coordinate's parameter over its target: v / v* or w / u*", kOptional},
+       {"square_error", "the square of the coordinate's parameter less its target", kOptional},
+       {"learned", "how many coordinates in a row, from the first, are in the box", kOptional},
+       {"highest", "the largest progress of any coordinate", kOptional},
+       {"lowest", "the smallest progress of any coordinate", kOptional}});
+  return {
+      std::move(name), std::move(summary), keys,         quantities, {TailOfSignal(), FullSteps()},
+      &engine,         &PowerLawSolver(),  std::nullopt, Validate};
 }
 
 }  // namespace
 
 Experiment QuadraticExperiment() {
-  Experiment experiment = PowerLawExperiment(
-      kQuadratic, "SGD on <x, v^2> with power-law data",
-      {{"v0", "0.5", Domain::AtLeast(0), Role::kLearner, "start of every coordinate"}});
-  experiment.derived.push_back({"L",
-                                "the time that the last learned coordinate needs to escape from v0",
-                                [](const Setup& setup) {
-                                  return core::EscapeTime(LawOf(setup), setup.Number("v0"),
-                                                          setup.Number("eta") * FullSteps(setup));
-                                }});
+  Experiment experiment =
+      PowerLawExperiment("quadratic", "SGD on <x, v^2> with power-law data", QuadraticKeys());
+  experiment.derived.push_back(EscapeTime());
   return experiment;
 }
 
 Experiment LinearExperiment() {
-  return PowerLawExperiment("linear", "SGD on <x, w> from w = 0 with the same data", {});
+  return PowerLawExperiment("linear", "SGD on <x, w> with the same data",
+                            {{"w0", "0", Domain::AtLeast(0), Role::kLearner,
+                              "start of every coordinate", Standing::kOptional}});
 }
 
 }  // namespace ratecheck::rates

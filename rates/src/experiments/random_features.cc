@@ -8,8 +8,6 @@
 namespace ratecheck::rates {
 namespace {
 
-// BLAS counts in 32 bits.
-constexpr double kMostUnits = 1e9;
 constexpr double kSecondsPerFlop = 1.5e-11;
 constexpr double kSecondsPerDraw = 6e-10;
 

@@ -2,15 +2,18 @@
 
 namespace ratecheck::rates {
 
+Key ScheduleKey(const std::string& fallback) {
+  return {"schedule", fallback, Domain::OneOf({"constant", "polynomial", "tail-geometric"}),
+          Role::kLearner, "how the step size falls"};
+}
+
 std::vector<Key> WithSgdKeys(std::vector<Key> keys, const std::string& schedule,
                              const std::string& output) {
-  keys.insert(keys.end(),
-              {{"schedule", schedule, Domain::OneOf({"constant", "polynomial", "tail-geometric"}),
-                Role::kLearner, "how the step size falls"},
-               {"output", output, Domain::OneOf({"last", "average", "tail-average"}),
-                Role::kLearner, "which iterate is returned"},
-               {"precision", "auto", Domain::OneOf({"auto", "single", "double"}), Role::kLearner,
-                "auto is single wherever that is accurate"}});
+  keys.insert(keys.end(), {ScheduleKey(schedule),
+                           {"output", output, Domain::OneOf({"last", "average", "tail-average"}),
+                            Role::kLearner, "which iterate is returned"},
+                           {"precision", "auto", Domain::OneOf({"auto", "single", "double"}),
+                            Role::kLearner, "auto is single wherever that is accurate"}});
   return keys;
 }
 

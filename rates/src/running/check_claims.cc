@@ -3,111 +3,114 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
+#include <bit>
+
+#include "running/judge_evidence.h"
 
 namespace ratecheck::rates {
 namespace {
 
-Curve MeasuredCurve(const std::map<double, Setup>& setups, const std::string& quantity,
-                    std::size_t replicates, const Lab& lab) {
-  std::vector<Replicate> runs;
-  for (const auto& [size, setup] : setups) {
-    const std::size_t index = setup.experiment->QuantityIndex(quantity, "");
-    std::uint64_t replicate = 0;
-    for (const Outcome& outcome : lab.Outcomes(setup, replicates)) {
-      runs.push_back({size, replicate++, outcome.empty() ? 0 : outcome[index], outcome.empty()});
+// Small sizes are the noisiest, and a check at every size needs them as precise as the others. So
+// each gets more replicates, as long as it then costs a small share of the dearest one.
+Sample AgreementSample(const SolverPlan& solver, std::size_t growth) {
+  constexpr double kShareOfDearest = 1.0 / 8;
+  constexpr double kMostBoost = 32;
+  std::map<double, double> seconds;
+  double dearest = 0;
+  for (const auto& [size, setup] : solver.simulated.setups) {
+    // At one precision, or the ratios would depend on the processor's vectors.
+    seconds[size] = setup.engine().cost(std::span(&setup, 1), core::Precision::kDouble).seconds;
+    dearest = std::max(dearest, seconds[size]);
+  }
+  Sample sample;
+  for (const auto& [size, cost] : seconds) {
+    const double boost = std::clamp(kShareOfDearest * dearest / cost, 1.0, kMostBoost);
+    sample.counts[size] =
+        growth * solver.replicates * std::bit_floor(static_cast<std::size_t>(boost));
+  }
+  return sample;
+}
+
+bool IsOpen(const std::vector<CheckResult>& checks) {
+  return JointVerdict(checks) == Verdict::kInconclusive &&
+         std::ranges::any_of(checks, WorthAnotherLook, &CheckResult::judgement);
+}
+
+// One claim through its looks. Its checks and the solver's agreement each stop once decided.
+class Trial {
+ public:
+  explicit Trial(const Plan& plan)
+      : plan_(&plan),
+        result_(plan.result),
+        checking_(plan.replicates > 0),
+        comparing_(plan.solver.has_value()) {}
+
+  [[nodiscard]] bool open() const { return checking_ || comparing_; }
+  [[nodiscard]] const ClaimResult& result() const { return result_; }
+
+  void Request(Lab& lab) const {
+    if (checking_) RequestSweep(plan_->simulated.sweep, {growth_ * plan_->replicates}, lab);
+    if (!comparing_) return;
+    RequestSweep(plan_->solver->simulated, AgreementSample(*plan_->solver, growth_), lab);
+    RequestSweep(plan_->solver->solved, {1}, lab);
+    RequestSweep(plan_->solver->evidence.sweep, {1}, lab);
+  }
+
+  void Look(const Lab& lab) {
+    const bool last = ++looks_ == result_.looks_planned;
+    if (checking_) {
+      result_.columns = plan_->result.columns;
+      result_.checks =
+          JudgeEvidence(plan_->simulated, growth_ * plan_->replicates, lab, result_.columns);
+      result_.looks_used = looks_;
+      checking_ = !last && IsOpen(result_.checks);
     }
-  }
-  return Curve::FromRuns(std::move(runs));
-}
-
-CheckResult JudgeCheck(const Plan& plan, const Check& check, std::size_t replicates,
-                       const Lab& lab) {
-  const Curve curve =
-      MeasuredCurve(plan.setups, check.quantity, replicates, lab).Named(plan.size_name);
-  const Curve other =
-      MeasuredCurve(plan.other_setups, check.quantity, replicates, lab).Named(plan.size_name);
-  CheckResult result{check.quantity,
-                     JudgePrediction(check.prediction, curve, other, plan.judge_options),
-                     check.tolerance_reason};
-  if (const auto* shape = check.As<Shape>()) result.range = {shape->from, shape->to};
-  if (const auto* value = check.As<Value>()) result.of_probability = value->probability.has_value();
-  if (const auto* rate = check.As<Rate>()) {
-    result.predicted_exponent = rate->exponent;
-    if (rate->declared.clock) {
-      Declarations plain = rate->declared;
-      plain.clock = nullptr;
-      if (const auto fit = FitSlope(curve, plain, plan.judge_options))
-        result.slope_without_clock = fit->slope;
+    std::vector<CheckResult> counted = result_.checks;
+    if (comparing_) {
+      ConsultSolver(lab);
+      comparing_ = !last && IsOpen(result_.solver->agreement);
     }
+    if (const auto& solver = result_.solver; solver && solver->counts)
+      counted.insert(counted.end(), solver->checks.begin(), solver->checks.end());
+    result_.verdict = JointVerdict(counted);
+    growth_ *= kReplicateGrowth;
   }
-  return result;
-}
 
-void ApplyCeiling(const Ceiling& ceiling, const Curve& curve, ClaimResult& result) {
-  Column column{ceiling.quantity};
-  for (const Point& point : curve.points()) column.values.push_back(point.estimate.mean);
-  result.columns.push_back(column);
-  const auto [least, most] = std::ranges::minmax(column.values);
-  for (CheckResult& check : result.checks) {
-    Judgement& judgement = check.judgement;
-    if (judgement.advice.runs_cannot_help) continue;
-    judgement.notes.push_back(
-        fmt::format("{} is {:.2g} to {:.2g}; a verdict counts while it is at most {:g}.",
-                    ceiling.quantity, least, most, ceiling.most));
-    if (most <= ceiling.most) continue;
-    judgement.verdict = Verdict::kInconclusive;
-    judgement.finding = fmt::format("{} reaches {:.2g}, above the claim's ceiling of {:g}",
-                                    ceiling.quantity, most, ceiling.most);
-    judgement.advice = {.runs_cannot_help = true,
-                        .text = fmt::format("Choose parameters that lower {}.", ceiling.quantity)};
+ private:
+  void ConsultSolver(const Lab& lab) {
+    SolverResult& solver = *result_.solver;
+    std::vector<Column> unshown;
+    solver.checks = JudgeEvidence(plan_->solver->evidence, 1, lab, unshown);
+    solver.agreement = JudgeAgreement(*plan_, AgreementSample(*plan_->solver, growth_), lab);
+    const Verdict agreement = JointVerdict(solver.agreement);
+    solver.counts = agreement == Verdict::kHolds;
+    solver.reason = solver.counts
+                        ? ""
+                        : fmt::format("its agreement with simulation is {}", ToString(agreement));
   }
-}
 
-ClaimResult JudgeClaim(const Plan& plan, std::size_t replicates, const Lab& lab) {
-  ClaimResult result = plan.result;
-  for (const Check& check : plan.checks) {
-    result.checks.push_back(JudgeCheck(plan, check, replicates, lab));
-  }
-  for (const Ceiling& ceiling : plan.ceilings) {
-    ApplyCeiling(ceiling, MeasuredCurve(plan.setups, ceiling.quantity, replicates, lab), result);
-  }
-  const auto any = [&](Verdict verdict) {
-    return std::ranges::any_of(
-        result.checks, [&](const CheckResult& c) { return c.judgement.verdict == verdict; });
-  };
-  result.verdict = any(Verdict::kInconclusive) ? Verdict::kInconclusive : Verdict::kHolds;
-  if (any(Verdict::kRefuted)) result.verdict = Verdict::kRefuted;
-  return result;
-}
-
-bool NeedsAnotherLook(const ClaimResult& result) {
-  return result.verdict == Verdict::kInconclusive && result.looks_used < result.looks_planned &&
-         std::ranges::any_of(result.checks, WorthAnotherLook, &CheckResult::judgement);
-}
+  const Plan* plan_;
+  ClaimResult result_;
+  bool checking_;
+  bool comparing_;
+  std::size_t looks_ = 0;
+  std::size_t growth_ = 1;
+};
 
 }  // namespace
 
 std::vector<ClaimResult> CheckClaims(const std::vector<Plan>& plans, Lab& lab) {
-  std::vector<ClaimResult> results;
-  std::vector<std::size_t> open;
-  for (const Plan& plan : plans) {
-    if (!plan.setups.empty()) open.push_back(results.size());
-    results.push_back(plan.result);
-  }
-  for (std::size_t look = 1, growth = 1; !open.empty(); ++look, growth *= kReplicateGrowth) {
-    for (const std::size_t i : open) {
-      for (const auto* setups : {&plans[i].setups, &plans[i].other_setups}) {
-        for (const auto& sized : *setups) lab.Request(sized.second, growth * plans[i].replicates);
-      }
+  std::vector<Trial> trials(plans.begin(), plans.end());
+  for (int look = 1; std::ranges::any_of(trials, &Trial::open); ++look) {
+    const auto open = std::ranges::count_if(trials, &Trial::open);
+    for (const Trial& trial : trials) trial.Request(lab);
+    lab.Run(fmt::format("look {}: {} claim{}", look, open, open == 1 ? "" : "s"));
+    for (Trial& trial : trials) {
+      if (trial.open()) trial.Look(lab);
     }
-    lab.Run(fmt::format("look {}: {} claim{}", look, open.size(), open.size() == 1 ? "" : "s"));
-    for (const std::size_t i : open) {
-      results[i] = JudgeClaim(plans[i], growth * plans[i].replicates, lab);
-      results[i].looks_used = look;
-    }
-    std::erase_if(open, [&](std::size_t i) { return !NeedsAnotherLook(results[i]); });
   }
+  std::vector<ClaimResult> results(trials.size());
+  std::ranges::transform(trials, results.begin(), &Trial::result);
   return results;
 }
 

@@ -23,12 +23,9 @@ using SharingKey =
     std::tuple<const Engine*, core::Precision, std::vector<Parameter>, std::size_t, std::size_t>;
 
 SharingKey SharingKeyOf(const Need& need) {
-  const Experiment& experiment = *need.setup.experiment;
-  std::vector<Parameter> data;
-  for (const Key& key : experiment.keys) {
-    if (key.role == Role::kData) data.push_back(need.setup.parameters.at(key.name));
-  }
-  return {experiment.engine, experiment.engine->precision(need.setup), data, need.first, need.end};
+  const Engine& engine = need.setup.engine();
+  return {&engine, engine.precision(need.setup), need.setup.Parameters(Role::kData), need.first,
+          need.end};
 }
 
 void AddJobs(std::span<const Setup> setups, const SharingKey& key, std::vector<Job>& jobs) {
@@ -37,14 +34,11 @@ void AddJobs(std::span<const Setup> setups, const SharingKey& key, std::vector<J
   const double vector_seconds = cost.seconds * static_cast<double>(cost.side_by_side);
   const std::size_t per_job =
       cost.side_by_side * static_cast<std::size_t>(std::ceil(kJobSeconds / vector_seconds));
+  const auto shared = std::make_shared<const std::vector<Setup>>(setups.begin(), setups.end());
   for (std::size_t start = first; start < end; start += per_job) {
     const std::size_t count = std::min(per_job, end - start);
     const std::size_t vectors = (count + cost.side_by_side - 1) / cost.side_by_side;
-    jobs.push_back({{setups.begin(), setups.end()},
-                    precision,
-                    start,
-                    count,
-                    vector_seconds * static_cast<double>(vectors),
+    jobs.push_back({shared, precision, start, count, vector_seconds * static_cast<double>(vectors),
                     cost.bytes});
   }
 }
@@ -56,12 +50,24 @@ std::vector<Job> MakeJobs(const std::vector<Need>& needs) {
   for (const Need& need : needs) groups[SharingKeyOf(need)].push_back(need.setup);
   std::vector<Job> jobs;
   for (const auto& [key, setups] : groups) {
-    for (std::size_t i = 0; i < setups.size(); i += kMostSharing) {
-      AddJobs(std::span(setups).subspan(i, std::min(kMostSharing, setups.size() - i)), key, jobs);
-    }
+    const DistinctRuns runs(setups);
+    std::map<std::size_t, std::vector<Setup>> parts;
+    for (std::size_t k = 0; k < setups.size(); ++k)
+      parts[runs.run_of[k] / kMostSharing].push_back(setups[k]);
+    for (const auto& part : parts) AddJobs(part.second, key, jobs);
   }
   std::ranges::stable_sort(jobs, std::greater{}, &Job::seconds);
   return jobs;
+}
+
+std::string Describe(const Job& job) {
+  const Setup& setup = job.setups->front();
+  std::vector<std::string> sizes;
+  for (const Key& key : setup.experiment->keys) {
+    if (key.domain.whole && key.standing == Standing::kBasic)
+      sizes.push_back(fmt::format("{} = {:g}", key.name, setup.Number(key.name)));
+  }
+  return fmt::format("{} with {}", setup.experiment->name, fmt::join(sizes, ", "));
 }
 
 void CheckMemory(const std::vector<Job>& jobs, std::size_t threads) {
@@ -71,14 +77,8 @@ void CheckMemory(const std::vector<Job>& jobs, std::size_t threads) {
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   const Job& largest = *std::ranges::max_element(jobs, {}, &Job::bytes);
   if (largest.bytes * static_cast<double>(std::min(threads, jobs.size())) <= memory) return;
-  const Setup& setup = largest.setups[0];
-  std::vector<std::string> sizes;
-  for (const Key& key : setup.experiment->keys) {
-    if (key.domain.whole)
-      sizes.push_back(fmt::format("{} = {:g}", key.name, setup.Number(key.name)));
-  }
-  Reject("", "{} with {} needs about {:.3g} GiB a thread, and this machine has {:.3g} GiB; use {}",
-         setup.experiment->name, fmt::join(sizes, ", "), largest.bytes / kGiB, memory / kGiB,
+  Reject("", "{} needs about {:.3g} GiB a thread, and this machine has {:.3g} GiB; use {}",
+         Describe(largest), largest.bytes / kGiB, memory / kGiB,
          largest.bytes > memory ? "smaller sizes" : "fewer --threads");
 }
 

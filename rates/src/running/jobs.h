@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <string>
 #include <vector>
 
 #include "experiments/experiment.h"
@@ -17,7 +19,7 @@ struct Need {
 
 // Setups that share their draws.
 struct Job {
-  std::vector<Setup> setups;
+  std::shared_ptr<const std::vector<Setup>> setups;
   core::Precision precision;
   std::size_t first;
   std::size_t count;
@@ -27,6 +29,9 @@ struct Job {
 
 // The longest first, so that no thread is left alone with a long one at the end.
 std::vector<Job> MakeJobs(const std::vector<Need>& needs);
+
+// As "linear with M = 16, T = 1000".
+std::string Describe(const Job& job);
 
 // Throws InputError if `threads` of the jobs at once would not fit in this machine's memory.
 void CheckMemory(const std::vector<Job>& jobs, std::size_t threads);

@@ -55,7 +55,8 @@ std::string Duration(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", std::max(1.0, seconds));
   if (seconds < 100 * 60) return fmt::format("{:.0f} min", seconds / 60);
   if (seconds < 48 * 3600) return fmt::format("{:.1f} h", seconds / 3600);
-  return fmt::format("{:.0f} days", seconds / (24 * 3600));
+  const double days = seconds / (24 * 3600);
+  return days < 1000 ? fmt::format("{:.0f} days", days) : fmt::format("{:.2g} years", days / 365);
 }
 
 }  // namespace ratecheck::rates

@@ -3,9 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "ratecheck/core/distribution.h"
 #include "ratecheck/core/output.h"
 #include "ratecheck/core/schedule.h"
 #include "ratecheck/core/simulation.h"
@@ -19,22 +22,56 @@ struct PowerLaw {
   double beta = 2;  // Above 1.
   std::size_t dimension = 1;
   double sigma = 1;  // The deviation of the label noise proper.
+  Distribution noise = Distribution::kGaussian;
 
   [[nodiscard]] double Eigenvalue(double i) const;
   [[nodiscard]] double Target(double i) const;  // The true weight, i^((alpha - beta) / 2).
   [[nodiscard]] double Tail() const;            // The sum of i^-beta over i > dimension.
   [[nodiscard]] double NoiseVariance() const { return sigma * sigma + Tail(); }
-  [[nodiscard]] double ExcessRisk(std::span<const double> weights) const;
 };
 
-enum class Parameterization { kLinear, kQuadratic };
+enum class Parameterization {
+  kLinear,     // The weights are w.
+  kQuadratic,  // v^2.
+  kSigned,     // v+^2 - v-^2, as Section 3.2 offers.
+};
 
 struct Learner {
   Parameterization model = Parameterization::kQuadratic;
   double start = 0;  // Of every parameter.
   Schedule schedule = Schedule::Constant(0.01);
   Output output = Output::kLast;
+  // Starts with the true weights, so that all its error is variance. v- keeps `start`.
+  bool from_target = false;
+  // From this step on, each coordinate's extremes are kept.
+  std::optional<std::uint64_t> watch_from = {};
 };
+
+// When to look at a run. It ends at the last of the stops.
+struct Recording {
+  std::uint64_t steps = 1;  // T. A stop there sees the learner's output, and others the iterate.
+  std::vector<std::uint64_t> stops = {steps};  // Rising, and at most `steps`.
+};
+
+// Each is an index: into the learners, the batch and the stops.
+struct Moment {
+  std::size_t learner;
+  std::size_t replicate;
+  std::size_t stop;
+};
+
+// A coordinate's place is v / v* or w / u*, so 1 at its target. In the signed form v is the root
+// of the weight, with the weight's sign.
+struct Snapshot {
+  double reducible_risk = 0;  // The excess risk less the tail, or kDiverged.
+  std::vector<double> places = {};
+  std::vector<double> lowest = {};  // The extremes since `watch_from`, or else the places again.
+  std::vector<double> highest = {};
+};
+
+void RecordPowerLaw(const PowerLaw& law, const Recording& recording,
+                    std::span<const Learner> learners, const Batch& batch,
+                    const std::function<void(const Moment&, const Snapshot&)>& sink);
 
 // The excess risk, or kDiverged, by learner and then by replicate. The learners see the same
 // examples, which are the larger part of the cost.

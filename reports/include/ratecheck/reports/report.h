@@ -1,4 +1,5 @@
-// The report: index.md, results.json and the plots, made in memory and then put in place.
+// The report: index.md, the papers' pages, results.json and the plots, made in memory and then put
+// in place.
 #pragma once
 
 #include <filesystem>
@@ -19,7 +20,7 @@ struct File {
   std::string content;
 };
 
-// The plots first, then results.json, and index.md last.
+// The plots first, then the pages and results.json, and index.md last.
 [[nodiscard]] std::vector<File> RenderReport(const Results& results);
 
 class UnusableFolder : public std::runtime_error {
@@ -32,7 +33,7 @@ class UnusableFolder : public std::runtime_error {
 void PrepareFolder(const std::filesystem::path& folder);
 
 // Writes every file in full under another name before it renames any, so a failure leaves an
-// earlier report whole. Then removes that report's plots; other files in the folder stay.
+// earlier report whole. Then removes that report's plots and pages; other files stay.
 void WriteReport(const std::filesystem::path& folder, const std::vector<File>& files);
 
 }  // namespace ratecheck::reports

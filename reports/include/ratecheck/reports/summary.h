@@ -15,6 +15,8 @@ namespace ratecheck::reports {
 // What was predicted and what was found, by the check that decided the claim.
 [[nodiscard]] std::string Predicted(const ClaimResult& claim);
 [[nodiscard]] std::string Measured(const ClaimResult& claim);
+// What the solver found, or why it does not count. Empty for a claim without one.
+[[nodiscard]] std::string Solved(const ClaimResult& claim);
 
 // As "11 of 11 as expected: 5 hold, 6 refuted."
 [[nodiscard]] std::string Tally(const Results& results);

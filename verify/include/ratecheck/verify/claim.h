@@ -28,6 +28,9 @@ struct Declarations {
   bool unknown_floor = false;  // The same for some floor. Needs sizes in a constant ratio.
   // The rate describes this quantile of the runs, in (0, 1), and not their mean.
   std::optional<double> quantile = {};
+  // The curve carries some power of log(size), to be fitted. Telling that from the exponent takes
+  // exact values over ten decades or more.
+  bool unknown_log_power = false;
 };
 
 enum class Order { kTheta, kBigO, kOmega };

@@ -24,6 +24,8 @@ struct JudgeOptions {
   int looks = 1;  // How often this claim may be judged as replicates are added, in [1, 3].
   // The share of runs at one size that may diverge before a mean over survivors stops counting.
   double allowed_divergence = 0;
+  // Whether exact values below 1e-10 may be round-off, as errors found by subtraction are.
+  bool may_round_off = true;
 };
 
 // Bad data give an inconclusive verdict. Only a malformed claim or option throws, as

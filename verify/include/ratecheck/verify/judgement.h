@@ -34,8 +34,9 @@ struct SlopeFit {
   double slope = 0;        // At the end of the curve, as an exponent of the size or the clock.
   Interval interval = {};  // Brackets the limiting exponent: covers noise and remaining drift.
   double guard = 0;        // A short exact table refutes only what lies this far outside it.
-  std::vector<FitPoint> points = {};  // Those used, in order towards the limit.
-  std::size_t window = 0;             // The slope comes from the last `window` of them.
+  std::vector<FitPoint> points = {};     // Those used, in order towards the limit.
+  std::size_t window = 0;                // The slope comes from the last `window` of them.
+  std::optional<double> log_power = {};  // As fitted, if it was declared unknown.
 };
 
 struct RateEvidence {

@@ -45,6 +45,16 @@ struct CheckResult {
   bool of_probability = false;  // The judgement's values are shares of runs.
 };
 
+// The second kind of evidence for a claim.
+struct SolverResult {
+  bool counts = false;                // Towards the claim's verdict.
+  std::string reason = {};            // Why not.
+  std::vector<Setting> setting = {};  // Where it differs from the simulation's.
+  std::vector<CheckResult> agreement =
+      {};                                // Simulation against the solver, at the simulated sizes.
+  std::vector<CheckResult> checks = {};  // The claim, at the solver's own sizes.
+};
+
 struct ClaimResult {
   std::string id = {};
   std::string control_of = {};  // Empty unless this is a control.
@@ -60,20 +70,73 @@ struct ClaimResult {
   std::vector<Column> columns = {};
   std::size_t looks_used = 0;
   std::size_t looks_planned = 0;
-  std::vector<CheckResult> checks = {};  // The claim holds if all of them do.
-  std::string command = {};              // Repeats this claim.
+  std::vector<CheckResult> checks = {};      // The claim holds if all of them do.
+  std::string command = {};                  // Repeats this claim.
+  std::optional<std::string> corrects = {};  // The id of an erratum.
+  std::optional<SolverResult> solver = {};
 
   [[nodiscard]] bool as_expected() const { return verdict == expected; }
   [[nodiscard]] bool contradicted() const {
     return verdict && verdict != Verdict::kInconclusive && !as_expected();
   }
-  // The first check that has the claim's own verdict, if it was run.
+  // The first simulated check that has the claim's own verdict. If the solver decided, the first.
   [[nodiscard]] const CheckResult* decisive_check() const {
     for (const CheckResult& check : checks) {
       if (check.judgement.verdict == verdict) return &check;
     }
-    return nullptr;
+    return verdict && !checks.empty() ? &checks.front() : nullptr;
   }
+};
+
+struct FigureCurve {
+  std::string label = {};
+  bool reference = false;  // A formula, and no measurement.
+  std::vector<MeasuredPoint> points = {};
+};
+
+struct HeatMap {
+  std::string row_name = {};
+  std::vector<double> rows = {};
+  std::vector<double> columns = {};
+  std::vector<double> cells = {};      // Row after row.
+  std::vector<double> predicted = {};  // For each cell, if at all.
+  std::vector<double> peaks = {};      // For each row, if at all, as a place among the columns.
+};
+
+// A picture without a verdict. It has curves or a map.
+struct FigureResult {
+  std::string id = {};
+  std::string paper = {};
+  std::string source = {};
+  std::string title = {};
+  std::string caption = {};
+  std::string command = {};
+  std::string not_run_reason = {};
+  std::string experiment = {};
+  std::vector<Setting> setting = {};
+  std::size_t replicates = 0;  // 0 if nothing in it is random.
+  std::string x_label = {};
+  std::string y_label = {};  // Of a map, what its colours show.
+  bool logarithmic = true;   // In y, or in the colours.
+  std::vector<FigureCurve> curves = {};
+  std::optional<HeatMap> map = {};
+  std::vector<std::string> notes = {};
+};
+
+// A numbered statement of a paper.
+struct Statement {
+  std::string name = {};
+  std::string says = {};
+  std::string qualifier = {};  // As "up to logarithms", if its claims show no more than that.
+  std::string note = {};
+  std::vector<std::string> claims = {};  // Ids of claims and figures.
+};
+
+struct PaperResult {
+  std::string title = {};  // As its claims name it.
+  std::string page = {};
+  std::vector<Statement> statements = {};
+  std::vector<std::string> open = {};  // Questions that no claim settles.
 };
 
 struct Results {
@@ -82,6 +145,8 @@ struct Results {
   Build build = {};
   std::vector<ClaimResult> claims = {};
   std::optional<Calibration> calibration = {};
+  std::vector<FigureResult> figures = {};
+  std::vector<PaperResult> papers = {};  // Those that were selected whole.
 };
 
 }  // namespace ratecheck

@@ -1,0 +1,186 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "claims/plan.h"
+
+namespace ratecheck::rates {
+namespace {
+
+void CheckAssumptions(const ClaimSpec& claim, Scopes& scopes) {
+  for (const Entry& assumption : claim.assumptions) {
+    for (auto& sized : scopes) {
+      if (sized.second.Number(assumption) != 0) continue;
+      Reject(
+          assumption.where,
+          "{} assumes {}, which these parameters break; change them, or select only other claims",
+          claim.id, assumption.text);
+    }
+  }
+}
+
+void CheckSweep(const ClaimSpec& claim, const Evidence& evidence, const std::string& where) {
+  const std::size_t count = evidence.sweep.setups.size();
+  const bool needs_curve = std::ranges::any_of(
+      evidence.checks, [](const Check& check) { return check.As<Value>() == nullptr; });
+  if (needs_curve && count < kFewestSizes) {
+    Reject(where, "{} needs a list of at least {} values of {}, and this has {}", claim.id,
+           kFewestSizes, claim.sweep, count);
+  }
+  if (count > 1 &&
+      evidence.sweep.setups.begin()->second == evidence.sweep.setups.rbegin()->second) {
+    Reject(claim.where,
+           "in {}, sweeping {} changes no parameter; sweep one of {}, or use {} in a formula",
+           claim.id, claim.sweep, fmt::join(Names(claim.experiment->keys), ", "), claim.sweep);
+  }
+}
+
+template <typename AtScope>
+Column MakeColumn(const std::string& name, Scopes& scopes, AtScope value) {
+  Column column{name};
+  for (auto& sized : scopes) column.values.push_back(value(sized.second));
+  return column;
+}
+
+// Entries as written, then the defaults; and a column for each that changes with the size.
+void DescribeSetting(const ClaimSpec& claim, const Merged& merged, Scopes& scopes,
+                     ClaimResult& result) {
+  for (const auto& item : merged.layer.values.items()) {
+    const std::string& name = item.first;
+    result.setting.push_back({name, item.second.text});
+    if (!std::holds_alternative<double>(scopes.begin()->second.Value(name))) continue;
+    const Column column =
+        MakeColumn(name, scopes, [&](Scope& scope) { return std::get<double>(scope.Value(name)); });
+    if (std::ranges::min(column.values) != std::ranges::max(column.values))
+      result.columns.push_back(column);
+  }
+  for (const Key& key : claim.experiment->keys) {
+    const bool stated = key.name == claim.sweep || merged.layer.values.Find(key.name) != nullptr;
+    if (!stated && key.standing == Standing::kBasic)
+      result.setting.push_back({key.name, key.fallback});
+  }
+  if (claim.other) {
+    result.setting.push_back({"other.experiment", claim.other->experiment->name});
+    for (const auto& [name, entry] : claim.other->parameters.items())
+      result.setting.push_back({"other." + name, entry.text});
+  }
+  for (const auto& [name, entry] : claim.observed.items()) {
+    if (std::ranges::count(merged.layer.predictions, name, &PredictionSpec::quantity) > 0)
+      result.setting.push_back({name, entry.text});
+  }
+  if (const auto& search = claim.search) {
+    result.setting.push_back(
+        {search->Result(),
+         fmt::format("the {} from {} to {} with the {} {}", search->name, search->from.text,
+                     search->to.text, search->maximize ? "most" : "least", search->quantity)});
+  }
+  for (const PredictionSpec& prediction : merged.layer.predictions) {
+    const Entry* clock = prediction.entries.Find("clock");
+    if (clock == nullptr || std::ranges::count(result.columns, clock->text, &Column::name) > 0)
+      continue;
+    result.columns.push_back(
+        MakeColumn(clock->text, scopes, [&](Scope& scope) { return scope.Number(*clock); }));
+  }
+}
+
+void AddCeilings(const ClaimSpec& claim, Scope& scope, Evidence& evidence) {
+  for (const auto& [quantity, entry] : claim.ceilings.items()) {
+    const double most = scope.Number(entry);
+    if (quantity != "diverged") {
+      evidence.ceilings.push_back({quantity, most});
+    } else if (most >= 0 && most < 1) {
+      evidence.judge_options.allowed_divergence = most;
+    } else {
+      Reject(entry.where, "diverged is {}, but must be a share from 0 to below 1", most);
+    }
+  }
+}
+
+// `described` receives the setting.
+Evidence MakeEvidence(const ClaimSpec& claim, const Merged& merged, ClaimResult& described) {
+  Scopes scopes = MakeScopes(claim, merged, {claim.experiment});
+  Scopes other_scopes = claim.other ? MakeScopes(claim, merged, *claim.other) : Scopes();
+  Evidence evidence{MakeSweep(claim, merged, scopes, other_scopes)};
+  CheckAssumptions(claim, scopes);
+  for (const PredictionSpec& prediction : merged.layer.predictions) {
+    const Check& check = evidence.checks.emplace_back(MakeCheck(prediction, scopes, other_scopes));
+    if (evidence.sweep.Inputs(check.quantity).empty()) {
+      Reject(prediction.where, "{} uses no measured quantity, so it could never be wrong",
+             check.quantity);
+    }
+    if (merged.method == Method::kSolve)
+      CheckSolverGives(evidence.sweep, check.quantity, prediction.where);
+    if (!std::holds_alternative<Comparison>(check.prediction)) continue;
+    if (claim.search)
+      Reject(prediction.where, "a comparison does not go with a search; remove one");
+    if (claim.observed.Find(check.quantity) == nullptr)
+      claim.other->experiment->QuantityIndex(check.quantity, prediction.where);
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): the second curve is the first of its
+    // own sweep.
+    evidence.other = MakeSweep(claim, merged, other_scopes, scopes);
+  }
+  CheckSweep(claim, evidence, merged.sizes.where);
+  AddCeilings(claim, scopes.begin()->second, evidence);
+  for (const Ceiling& ceiling : evidence.ceilings) {
+    if (merged.method == Method::kSolve)
+      CheckSolverGives(evidence.sweep, ceiling.quantity, claim.where);
+  }
+  DescribeSetting(claim, merged, scopes, described);
+  return evidence;
+}
+
+Sweep Plain(const Sweep& source, Method method) {
+  Sweep sweep{source.size_name, source.setups, source.other_setups};
+  for (auto* setups : {&sweep.setups, &sweep.other_setups}) {
+    for (auto& sized : *setups) sized.second.method = method;
+  }
+  return sweep;
+}
+
+void PlanAgreement(const ClaimSpec& claim, Merged simulated, const Plan& plan, SolverPlan& solver) {
+  Sweep sweep = plan.simulated.sweep;
+  solver.replicates = plan.replicates;
+  if (const auto& own = claim.solver->agreement) {
+    simulated.sizes = own->sizes;
+    Scopes scopes = MakeScopes(claim, simulated, {claim.experiment});
+    Scopes other_scopes = claim.other ? MakeScopes(claim, simulated, *claim.other) : Scopes();
+    sweep = MakeSweep(claim, simulated, scopes, other_scopes);
+    solver.replicates = own->replicates;
+  }
+  solver.simulated = Plain(sweep, Method::kSimulate);
+  solver.solved = Plain(sweep, Method::kSolve);
+}
+
+void PlanSolver(const ClaimSpec& claim, const Merged& simulated,
+                const std::vector<Assignment>& applied, Plan& plan) {
+  Merged start{{claim.base.values}, claim.solver->sizes, Method::kSolve};
+  for (const PredictionSpec& prediction : claim.base.predictions)
+    start.layer.predictions.push_back(ForSolver(prediction));
+  ClaimResult described;
+  SolverPlan solver{
+      MakeEvidence(claim, Merge(claim, start, claim.solver->changes, applied), described)};
+  PlanAgreement(claim, simulated, plan, solver);
+  // The solver subtracts nothing, so its smallest values are as accurate as its largest.
+  solver.evidence.judge_options.may_round_off = false;
+
+  SolverResult& result = plan.result.solver.emplace();
+  std::ranges::copy_if(
+      described.setting, std::back_inserter(result.setting),
+      [&](const Setting& s) { return std::ranges::count(plan.result.setting, s) == 0; });
+  result.reason = SolverObjection(solver.solved.AllSetups());
+  if (result.reason.empty()) result.reason = SolverObjection(solver.evidence.sweep.AllSetups());
+  if (result.reason.empty()) plan.solver = solver;
+}
+
+}  // namespace
+
+void PlanClaim(const ClaimSpec& claim, const BudgetSpec& budget,
+               const std::vector<Assignment>& applied, Plan& plan) {
+  const Merged merged = Merge(claim, {claim.base, budget.sizes}, budget.changes, applied);
+  plan.simulated = MakeEvidence(claim, merged, plan.result);
+  plan.simulated.judge_options.looks = budget.looks;
+  plan.result.looks_planned = budget.looks;
+  if (claim.solver) PlanSolver(claim, merged, applied, plan);
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,47 @@
+// Reads the tables of a claim file. Everything here throws InputError.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "claims/claim_spec.h"
+#include "claims/toml_table.h"
+
+namespace ratecheck::rates {
+
+inline constexpr std::size_t kMostSizes = 1000;
+
+// Reads into one claim or figure what the two have in common.
+class SpecReader {
+ public:
+  SpecReader(ClaimSpec& spec, int format) : spec_(spec), format_(format) {}
+
+  // The experiment and the sweep. Comes first.
+  void ReadSubject(const TomlTable& table);
+  // Parameters, definitions and predictions.
+  [[nodiscard]] Layer ReadLayer(const TomlTable& table) const;
+  [[nodiscard]] BudgetSpec ReadBudget(const TomlTable& budget) const;
+  void ReadBudgets(const TomlTable& table);
+  // `experiment` and `parameters`, as changes to the spec's own.
+  [[nodiscard]] OtherCurve ReadChanges(const TomlTable& table) const;
+  // For a name that is to be the spec's own.
+  void CheckOwnName(const std::string& name, const std::string& where) const;
+  // Those of the experiment, those observed and the result of the search.
+  [[nodiscard]] std::vector<std::string> Quantities() const;
+
+ private:
+  [[nodiscard]] bool IsReserved(Standing standing) const;
+
+  ClaimSpec& spec_;
+  int format_;
+};
+
+std::vector<std::string> WithLayerKeys(std::vector<std::string> keys);
+Entries ReadEntries(const TomlTable& table);
+Sizes ReadSizes(const TomlTable& table, const std::string& key = "sizes");
+
+// `spec` comes with its id and paper, and with all of the claim or figure that it is `like`.
+void ReadFigure(const TomlTable& table, int format, ClaimSpec& spec);
+PaperSpec ReadPaper(const TomlTable& file);
+
+}  // namespace ratecheck::rates

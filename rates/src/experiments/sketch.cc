@@ -1,0 +1,114 @@
+// The quadratic model behind a dense sketch and an estimated rotation (Theorem 4.2).
+#include "ratecheck/core/sketch.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "experiments/built_in.h"
+#include "experiments/power_law.h"
+#include "input.h"
+
+namespace ratecheck::rates {
+namespace {
+
+core::Sketch SketchOf(const Setup& setup) {
+  return {LawOf(setup), setup.Whole("d"), setup.Number("samples")};
+}
+
+// The larger of the two errors, each over what Assumption 4.1 allows it.
+double AssumptionRatio(const Setup& setup, const core::SketchDraw& draw) {
+  const double alpha = setup.Number("alpha");
+  const double beta = setup.Number("beta");
+  const double steps = setup.Number("T");
+  const double dimension = setup.Number("M");
+  const double power = std::max(beta, (alpha + beta) / 2);
+  const double effective = std::min(std::pow(steps, 1 / power), dimension);
+  const double room = std::min(1 / effective, std::pow(effective, power - 1) / steps);
+  const double root_room = std::min(room, std::pow(dimension, -std::max(0.0, (beta - alpha) / 2)));
+  const double smallest = draw.eigenvalues.back();
+  return std::max(draw.covariance_error / (smallest * smallest * room),
+                  draw.root_distance / (smallest * root_room));
+}
+
+Cost CostOf(std::span<const Setup> setups, core::Precision /*always double*/) {
+  const double order = setups[0].Number("M");
+  const double ambient = setups[0].Number("d");
+  const auto learners = static_cast<double>(setups.size());
+  return {setups[0].Number("T") * (order + 16) * (6e-11 * order + 1e-9 * (1 + learners)) +
+              order * order * (2e-9 * order + 6e-11 * ambient + 1e-6),
+          8 * order * (16 * order + ambient + 512)};
+}
+
+std::vector<std::vector<Outcome>> Simulate(std::span<const Setup> setups,
+                                           const core::Batch& batch) {
+  const core::Sketch sketch = SketchOf(setups[0]);
+  const std::uint64_t steps = setups[0].Whole("T");
+  std::vector<core::SketchLearner> learners;
+  for (const Setup& setup : setups) {
+    learners.push_back({{ModelOf(setup), StartOf(setup),
+                         ScheduleOf(setup, setup.Number("eta"), setup.Number("decay"), steps)},
+                        Choice<core::Signs>(setup, "signs")});
+  }
+  std::vector<std::vector<Outcome>> outcomes(setups.size());
+  for (std::uint64_t replicate = batch.first; replicate < batch.first + batch.count; ++replicate) {
+    const core::SketchDraw draw = core::DrawSketch(sketch, batch.seed, replicate);
+    const std::vector<double> risks =
+        core::SimulateSketch(sketch, draw, steps, learners, batch.seed, replicate);
+    for (std::size_t k = 0; k < setups.size(); ++k) {
+      Outcome& outcome = outcomes[k].emplace_back(RiskOutcome(risks[k], sketch.law.Tail()));
+      if (outcome.empty()) continue;
+      outcome.insert(outcome.end(),
+                     {draw.covariance_error, draw.root_distance, AssumptionRatio(setups[k], draw)});
+    }
+    batch.advance(1 / static_cast<double>(batch.count));
+  }
+  return outcomes;
+}
+
+void Validate(const Setup& setup) {
+  // Eigenvalues are found to 1e-16 of the largest, so the smallest keeps about four digits.
+  constexpr double kWidestSpectrum = 1e11;
+  const double order = setup.Number("M");
+  if (setup.Number("d") < order)
+    Reject("", "d is {}, but must be at least M = {}", setup.Number("d"), order);
+  if (setup.Number("samples") < order + 2) {
+    Reject("", "samples is {}, but must be at least M + 2 = {}", setup.Number("samples"),
+           order + 2);
+  }
+  if (std::pow(order, setup.Number("alpha")) > kWidestSpectrum) {
+    Reject("", "M^alpha is above {:g}, so rounding would hide the last eigenvectors; lower M",
+           kWidestSpectrum);
+  }
+}
+
+}  // namespace
+
+Experiment SketchedExperiment() {
+  static const Engine engine = {AlwaysDouble, CostOf, Simulate};
+  std::vector<Key> keys = PowerLawKeys();
+  for (const Key& key : QuadraticKeys()) keys.push_back(key);
+  for (Key& key : keys) key.domain.real_when_solved = false;
+  keys.insert(
+      keys.end(),
+      {ScheduleKey("tail-geometric"),
+       {"d", "4 * M", Domain::Whole(1, kMostUnits), Role::kData, "inputs before the sketch"},
+       {"samples", "1e12", Domain::Above(0), Role::kData,
+        "behind the estimate of the covariance; any number costs the same"},
+       {"signs", "aligned", Domain::OneOf({"aligned", "arbitrary"}), Role::kLearner,
+        "of the estimated eigenvectors: like the true ones, or as the SVD leaves them"}});
+  std::vector<Quantity> quantities = RiskQuantities();
+  quantities.insert(
+      quantities.end(),
+      {{"covariance_error", "the first left side of Assumption 4.1"},
+       {"root_distance", "the second, or a little more"},
+       {"assumption_ratio", "the larger of the two over its limit; at most 1 meets it"}});
+  return {.name = "sketched",
+          .summary = "The quadratic model on a dense Gaussian sketch, rotated by an estimate",
+          .keys = keys,
+          .quantities = quantities,
+          .derived = {TailOfSignal(), FullSteps(), EscapeTime()},
+          .engine = &engine,
+          .validate = Validate};
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,128 @@
+#include "running/judge_evidence.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace ratecheck::rates {
+namespace {
+
+void ExplainUnbracketed(const Search& search, const Curve& curve, Judgement& judgement) {
+  for (const Point& point : curve.points()) {
+    if (!std::isnan(point.estimate.mean) || point.diverged > 0) continue;
+    judgement.finding = fmt::format("at {} = {:g} the best {} lies at an end of the searched range",
+                                    curve.size_name(), point.size, search.spec.name);
+    judgement.advice = {.runs_cannot_help = !curve.has_runs(), .text = "Widen the search."};
+  }
+}
+
+CheckResult JudgeCheck(const Evidence& evidence, const Check& check, std::size_t replicates,
+                       const Lab& lab) {
+  const Sample sample{.count = replicates, .single_runs = check.about_single_runs()};
+  const Curve curve = MeasuredCurve(evidence.sweep, check.quantity, sample, lab);
+  const Curve other = std::holds_alternative<Comparison>(check.prediction)
+                          ? MeasuredCurve(evidence.other, check.quantity, sample, lab)
+                          : Curve();
+  CheckResult result{check.quantity,
+                     JudgePrediction(check.prediction, curve, other, evidence.judge_options),
+                     check.tolerance_reason};
+  if (const auto& search = evidence.sweep.search)
+    ExplainUnbracketed(*search, curve, result.judgement);
+  if (const auto* shape = check.As<Shape>()) result.range = {shape->from, shape->to};
+  if (const auto* value = check.As<Value>()) result.of_probability = value->probability.has_value();
+  if (const auto* rate = check.As<Rate>()) {
+    result.predicted_exponent = rate->exponent;
+    if (rate->declared.clock) {
+      Declarations plain = rate->declared;
+      plain.clock = nullptr;
+      if (const auto fit = FitSlope(curve, plain, evidence.judge_options))
+        result.slope_without_clock = fit->slope;
+    }
+  }
+  return result;
+}
+
+Column Means(const Sweep& sweep, const std::string& quantity, std::size_t replicates,
+             const Lab& lab) {
+  const Curve curve = MeasuredCurve(sweep, quantity, {replicates}, lab);
+  Column column{quantity};
+  for (const Point& point : curve.points()) column.values.push_back(point.estimate.mean);
+  return column;
+}
+
+void ApplyCeiling(const Ceiling& ceiling, const Column& column, std::vector<CheckResult>& checks) {
+  const auto [least, most] = std::ranges::minmax(column.values);
+  for (CheckResult& check : checks) {
+    Judgement& judgement = check.judgement;
+    if (judgement.advice.runs_cannot_help) continue;
+    judgement.notes.push_back(
+        fmt::format("{} is {:.2g} to {:.2g}; a verdict counts while it is at most {:g}.",
+                    ceiling.quantity, least, most, ceiling.most));
+    if (most <= ceiling.most) continue;
+    judgement.verdict = Verdict::kInconclusive;
+    judgement.finding = fmt::format("{} reaches {:.2g}, above the claim's ceiling of {:g}",
+                                    ceiling.quantity, most, ceiling.most);
+    judgement.advice = {.runs_cannot_help = true,
+                        .text = fmt::format("Choose parameters that lower {}.", ceiling.quantity)};
+  }
+}
+
+}  // namespace
+
+std::vector<CheckResult> JudgeEvidence(const Evidence& evidence, std::size_t replicates,
+                                       const Lab& lab, std::vector<Column>& columns) {
+  std::vector<CheckResult> checks;
+  checks.reserve(evidence.checks.size());
+  for (const Check& check : evidence.checks)
+    checks.push_back(JudgeCheck(evidence, check, replicates, lab));
+  const Setup& first = evidence.sweep.setups.begin()->second;
+  for (const Ceiling& ceiling : evidence.ceilings) {
+    ApplyCeiling(ceiling,
+                 columns.emplace_back(Means(evidence.sweep, ceiling.quantity, replicates, lab)),
+                 checks);
+  }
+  if (const auto& condition = first.experiment->condition) {
+    const Column& column =
+        columns.emplace_back(Means(evidence.sweep, condition->quantity, replicates, lab));
+    const std::string warning = condition->Warning(std::ranges::max(column.values));
+    if (!warning.empty()) checks[0].judgement.notes.push_back("Warning: " + warning + '.');
+  }
+  return checks;
+}
+
+std::vector<CheckResult> JudgeAgreement(const Plan& plan, const Sample& sample, const Lab& lab) {
+  const Evidence& solved = plan.solver->evidence;
+  std::set<std::string> quantities;
+  for (const Check& check : solved.checks) {
+    for (const std::string& input : solved.sweep.Inputs(check.quantity)) {
+      quantities.insert(input);
+      if (std::holds_alternative<Comparison>(check.prediction) && !input.starts_with(kOtherPrefix))
+        quantities.insert(std::string(kOtherPrefix) + input);
+    }
+  }
+  std::vector<CheckResult> checks;
+  for (const std::string& quantity : quantities) {
+    const Curve solution = MeasuredCurve(plan.solver->solved, quantity, {1}, lab);
+    const Target target(
+        [&](double size) {
+          return std::ranges::find(solution.points(), size, &Point::size)->estimate.mean;
+        },
+        "the solver's value");
+    checks.push_back({quantity, Judge(MeasuredCurve(plan.solver->simulated, quantity, sample, lab),
+                                      Value{.target = target}, plan.simulated.judge_options)});
+  }
+  return checks;
+}
+
+Verdict JointVerdict(const std::vector<CheckResult>& checks) {
+  const auto any = [&](Verdict verdict) {
+    return std::ranges::any_of(
+        checks, [&](const CheckResult& c) { return c.judgement.verdict == verdict; });
+  };
+  if (any(Verdict::kRefuted)) return Verdict::kRefuted;
+  return any(Verdict::kInconclusive) ? Verdict::kInconclusive : Verdict::kHolds;
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,69 @@
+#include "figure_section.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "figure.h"
+#include "heat_map.h"
+#include "markup.h"
+
+namespace ratecheck::reports {
+namespace {
+
+constexpr std::array kCurveInks = {Ink::kMeasured, Ink::kClaimed, Ink::kThird, Ink::kSecond,
+                                   Ink::kFourth,   Ink::kFifth,   Ink::kSixth, Ink::kFit};
+
+std::string LargestMiss(const HeatMap& map) {
+  double largest = 0;
+  std::size_t fitted = 0;
+  for (std::size_t i = 0; i < std::min(map.cells.size(), map.predicted.size()); ++i) {
+    if (!std::isfinite(map.cells[i])) continue;
+    largest = std::max(largest, std::abs(map.cells[i] - map.predicted[i]));
+    ++fitted;
+  }
+  if (fitted == 0) return "";
+  return fmt::format(
+      "In the {} cells that have a fit, it differs from the prediction by at most {:.2g}.", fitted,
+      largest);
+}
+
+}  // namespace
+
+std::string FigureSvg(const FigureResult& figure) {
+  if (figure.map) return HeatMapSvg(figure);
+  Panel panel{figure.y_label, figure.logarithmic};
+  for (const FigureCurve& curve : figure.curves) {
+    Series series{curve.reference ? Style::kDashes : Style::kJoinedPoints,
+                  kCurveInks.at(panel.series.size() % kCurveInks.size()), curve.label};
+    for (const MeasuredPoint& point : curve.points)
+      series.marks.push_back(WithErrorBar(point.size, point.estimate));
+    panel.series.push_back(series);
+  }
+  return ToSvg({figure.title, figure.x_label, {panel}});
+}
+
+std::string FigureSection(const FigureResult& figure, const std::string& plot) {
+  if (plot.empty()) return MarkdownParagraph("Not drawn", MarkdownText(figure.not_run_reason));
+  std::string text = fmt::format("![{}]({})\n\n", MarkdownText(figure.title), plot);
+  text += MarkdownParagraph(figure.source.empty() ? "Caption" : MarkdownText(figure.source),
+                            MarkdownText(figure.caption));
+  std::vector<std::string> settings;
+  settings.reserve(figure.setting.size());
+  for (const Setting& setting : figure.setting)
+    settings.push_back(MarkdownCode(fmt::format("{} = {}", setting.name, setting.text)));
+  std::string basis = "Nothing in it is random.";
+  if (figure.replicates > 0)
+    basis = fmt::format("Means of {} runs{}.", figure.replicates,
+                        figure.map ? "" : ", with bars of two standard errors");
+  text += MarkdownParagraph(
+      "Setting", fmt::format("The {} experiment{}{}. {}", MarkdownCode(figure.experiment),
+                             settings.empty() ? "" : " with ", fmt::join(settings, ", "), basis));
+  if (figure.map) text += MarkdownParagraph("Exponent", LargestMiss(*figure.map));
+  for (const std::string& note : figure.notes)
+    text += MarkdownParagraph("Note", MarkdownText(note));
+  return text + MarkdownCodeBlock("sh", figure.command) + '\n';
+}
+
+}  // namespace ratecheck::reports

@@ -1,0 +1,147 @@
+#include "paper_overview.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "claim_section.h"
+#include "markup.h"
+#include "ratecheck/reports/summary.h"
+
+namespace ratecheck::reports {
+namespace {
+
+enum class Group { kHolds, kQualified, kFails, kOpen };
+
+class Overview {
+ public:
+  Overview(const PaperResult& paper, const Results& results, const SiteMap& site)
+      : paper_(paper), results_(results), site_(site) {}
+
+  [[nodiscard]] std::string Summary() const {
+    std::map<Group, std::string> lists;
+    for (const Statement& statement : paper_.statements) Sort(statement, lists);
+    for (const std::string& question : paper_.open)
+      lists[Group::kOpen] += fmt::format("- **Not settled:** {}\n", MarkdownText(question));
+    std::string text;
+    for (const auto& [group, heading] :
+         {std::pair(Group::kHolds, "What holds"),
+          std::pair(Group::kQualified, "What holds up to logarithms, or with a correction"),
+          std::pair(Group::kFails, "What fails"), std::pair(Group::kOpen, "What remains open")}) {
+      text += fmt::format("## {}\n\n{}\n", heading,
+                          lists.contains(group) ? lists[group] : "Nothing in this run.\n");
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::string Errata() const {
+    std::string text;
+    for (const ClaimResult& erratum : results_.claims) {
+      if (erratum.paper != paper_.title || !IsErratum(erratum)) continue;
+      text += fmt::format("### {}\n\n",
+                          MarkdownText(erratum.source.empty() ? erratum.id : erratum.source));
+      text += MarkdownParagraph("As printed", MarkdownText(erratum.statement));
+      text += MarkdownParagraph(
+          "Evidence", fmt::format("{} {}", Finding(erratum), MarkdownText(erratum.remark)));
+      for (const ClaimResult& claim : results_.claims) {
+        if (claim.corrects != erratum.id) continue;
+        text += MarkdownParagraph(
+            "Corrected", fmt::format("{} {}", MarkdownText(claim.statement), Finding(claim)));
+      }
+    }
+    return text.empty() ? "" : "## Errata\n\n" + text;
+  }
+
+  [[nodiscard]] std::string StatementMap() const {
+    std::vector<Row> rows = {{"Statement", "Says", "Checked by"}};
+    for (const Statement& statement : paper_.statements) {
+      std::vector<std::string> lines;
+      for (const std::string& id : statement.claims) {
+        const ClaimResult* claim = site_.Claim(id);
+        lines.push_back(
+            fmt::format("{} {}", Link(id), claim != nullptr ? VerdictCell(*claim) : "(figure)"));
+      }
+      if (!statement.note.empty()) lines.push_back(MarkdownText(statement.note));
+      rows.push_back({MarkdownText(statement.name), MarkdownText(statement.says),
+                      fmt::to_string(fmt::join(lines, "<br>"))});
+    }
+    return rows.size() > 1 ? "## The paper, statement by statement\n\n" + MarkdownTable(rows) + '\n'
+                           : "";
+  }
+
+ private:
+  static bool IsErratum(const ClaimResult& claim) {
+    return claim.control_of.empty() && claim.expected == Verdict::kRefuted;
+  }
+
+  // On a paper's own page the first part of an id says nothing.
+  [[nodiscard]] std::string Link(const std::string& id) const {
+    const std::string prefix = paper_.page + '/';
+    return site_.Link(MarkdownText(id.starts_with(prefix) ? id.substr(prefix.size()) : id), id,
+                      site_.Page(paper_.title));
+  }
+
+  [[nodiscard]] std::string Finding(const ClaimResult& claim) const {
+    return fmt::format("{} ({}): {}.", VerdictCell(claim), Link(claim.id),
+                       MarkdownText(Measured(claim)));
+  }
+
+  // A claim that holds shows nothing while a control of it has not been refuted.
+  [[nodiscard]] bool IsConfirmed(const ClaimResult& claim) const {
+    return claim.verdict == Verdict::kHolds &&
+           std::ranges::all_of(results_.claims, [&](const ClaimResult& other) {
+             return other.control_of != claim.id || other.as_expected();
+           });
+  }
+
+  void Sort(const Statement& statement, std::map<Group, std::string>& lists) const {
+    std::map<Group, std::vector<std::string>> links;
+    std::size_t not_run = 0;
+    bool corrected = false;
+    for (const std::string& id : statement.claims) {
+      const ClaimResult* claim = site_.Claim(id);
+      if (claim == nullptr) continue;
+      if (!claim->verdict) {
+        ++not_run;
+      } else if (claim->verdict == Verdict::kRefuted) {
+        links[Group::kFails].push_back(Link(id));
+      } else {
+        links[IsConfirmed(*claim) ? Group::kHolds : Group::kOpen].push_back(Link(id));
+        corrected = corrected || claim->corrects;
+      }
+    }
+    const auto add = [&](Group group, const std::string& words) {
+      lists[group] += fmt::format("- **{}:** {}\n", MarkdownText(statement.name), words);
+    };
+    const std::string says = MarkdownText(statement.says);
+    if (links.contains(Group::kFails))
+      add(Group::kFails,
+          fmt::format("{} Refuted: {}.", says, fmt::join(links[Group::kFails], ", ")));
+    if (links.contains(Group::kOpen))
+      add(Group::kOpen,
+          fmt::format("{} Undecided: {}.", says, fmt::join(links[Group::kOpen], ", ")));
+    if (not_run > 0 && links.empty()) add(Group::kOpen, says + " Not run.");
+    if (!links.contains(Group::kHolds)) return;
+    std::string qualifier = MarkdownText(statement.qualifier);
+    if (qualifier.empty() && (corrected || links.size() > 1))
+      qualifier = corrected ? "as corrected" : "in part";
+    add(qualifier.empty() ? Group::kHolds : Group::kQualified,
+        fmt::format("{} Holds{}{}: {}{}.", says, qualifier.empty() ? "" : " ", qualifier,
+                    fmt::join(links[Group::kHolds], ", "),
+                    not_run > 0 ? fmt::format("; {} more not run", not_run) : ""));
+  }
+
+  const PaperResult& paper_;
+  const Results& results_;
+  const SiteMap& site_;
+};
+
+}  // namespace
+
+std::string PaperOverview(const PaperResult& paper, const Results& results, const SiteMap& site) {
+  const Overview overview(paper, results, site);
+  return overview.Summary() + overview.Errata() + overview.StatementMap();
+}
+
+}  // namespace ratecheck::reports
