@@ -7,8 +7,13 @@ endif()
 
 ratecheck_add_library(core
   src/blas.cc
+  src/dense_features.cc
+  src/expected_covariance.cc
+  src/feature_errors.cc
   src/feature_kernels.cc
+  src/feature_moments.cc
   src/gaussian.cc
+  src/inputs.cc
   src/lemmas.cc
   src/long_schedule.cc
   src/power_law.cc
@@ -20,7 +25,8 @@ ratecheck_add_library(core
   src/schedule.cc
   src/simulation.cc
   src/sketch.cc
-  src/spectrum.cc)
+  src/spectrum.cc
+  src/trainer.cc)
 target_compile_definitions(ratecheck_core PRIVATE EIGEN_USE_BLAS)
 target_link_libraries(ratecheck_core PRIVATE
   fmt::fmt hwy::hwy ratecheck::openblas

@@ -3,6 +3,7 @@ find_package(muparser REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 include(${PROJECT_SOURCE_DIR}/cmake/embed_claims.cmake)
@@ -33,7 +34,12 @@ ratecheck_add_library(rates
   src/cli/report_folder.cc
   src/cli/this_build.cc
   src/cli/verify_command.cc
+  src/data/data_file.cc
+  src/data/data_sets.cc
+  src/data/number_table.cc
   src/experiments/experiment.cc
+  src/experiments/feature_covariance.cc
+  src/experiments/feature_space.cc
   src/experiments/lemmas.cc
   src/experiments/power_law.cc
   src/experiments/power_law_common.cc
@@ -58,7 +64,8 @@ set_source_files_properties(src/cli/this_build.cc PROPERTIES COMPILE_DEFINITIONS
   "RATECHECK_VERSION=\"${PROJECT_VERSION}\";RATECHECK_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 target_link_libraries(ratecheck_rates
   PUBLIC ratecheck::core ratecheck::reports ratecheck::verify fmt::fmt
-  PRIVATE muparser::muparser nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus)
+  PRIVATE muparser::muparser nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus
+          ZLIB::ZLIB)
 
 add_executable(ratecheck src/cli/main.cc)
 add_executable(ratecheck::ratecheck ALIAS ratecheck)

@@ -97,11 +97,15 @@ struct WaveProduct {
 };
 
 template <typename Real>
-void Activate(const FeatureSpace& space, std::span<Real> columns) {
+void ActivateColumns(const FeatureSpace& space, std::span<Real> columns) {
   const std::size_t m = space.units;
   const auto scale = static_cast<Real>(1 / std::sqrt(static_cast<double>(m)));
   if (space.activation == Activation::kRelu) {
     Transform(columns.data(), columns.data(), columns.size(), columns.data(), Relu<Real>{scale});
+    return;
+  }
+  if (space.activation != Activation::kFourier) {
+    for (Real& z : columns) z = scale * static_cast<Real>(Activate(space.activation, z));
     return;
   }
   for (std::size_t first = 0; first < columns.size(); first += 2 * m) {
@@ -180,7 +184,8 @@ void Step(const FeatureSteps<Real>& block) {
 }
 
 template <typename Real>
-constexpr FeatureKernels<Real> kKernels = {Activate<Real>, GramToCovariance<Real>, Step<Real>};
+constexpr FeatureKernels<Real> kKernels = {ActivateColumns<Real>, GramToCovariance<Real>,
+                                           Step<Real>};
 
 }  // namespace
 

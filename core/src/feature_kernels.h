@@ -31,7 +31,8 @@ struct FeatureKernels {
   // From W x / sqrt(d) in the first m rows of each column to the features, in place.
   void (*activate)(const FeatureSpace& space, std::span<Real> columns);
   // From G = W W' / d in the lower triangle of the leading m x m block to the lower triangle of the
-  // features' covariance over x, in place. The rest of the matrix must be zero.
+  // features' covariance over x, in place. The rest of the matrix must be zero. ReLU and Fourier
+  // only.
   void (*gram_to_covariance)(const FeatureSpace& space, Real* matrix);
   void (*step)(const FeatureSteps<Real>& block);
 };

@@ -17,9 +17,8 @@ namespace ratecheck::core {
 namespace {
 
 // The edge of the learned coordinates is about 0.01 wide in ln i at T = 1e30. The midpoint rule
-// converges exponentially on such a smooth step, but the place of a flat optimum needs its sixth
-// digit.
-constexpr double kBinWidth = 0.01;
+// converges exponentially on such a smooth step, so bins of twice that width are enough.
+constexpr double kBinWidth = 0.02;
 constexpr int kSingleCoordinates = 100;
 
 // The limits within which the solvers were found to agree with simulation; docs/solvers.md has the

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "feature_map.h"
+#include "feature_training.h"
 #include "flush_subnormals.h"
 
 namespace ratecheck::core {
@@ -14,31 +15,6 @@ namespace {
 
 // Enough samples at a time for BLAS to reach its speed, and few enough to stay in cache.
 constexpr std::uint64_t kBlockSamples = 256;
-
-// The output is the start plus this share of each update: the share of the averaged iterates that
-// come after step t.
-double OutputShare(Output output, std::uint64_t t, std::uint64_t steps) {
-  const std::uint64_t first = FirstAveraged(output, steps);
-  if (t <= first) return 1;
-  return static_cast<double>(steps - t) / static_cast<double>(steps - first);
-}
-
-// Under Eq. 10 each eigenvector of the covariance shrinks on its own.
-template <typename Real>
-Index WorstDirection(const Matrix<Real>& eigenvalues, const Training& training,
-                     std::uint64_t steps) {
-  const Eigen::ArrayXd lambda = eigenvalues.col(0).template cast<double>();
-  Eigen::ArrayXd left = Eigen::ArrayXd::Ones(lambda.size());
-  Eigen::ArrayXd output = left;
-  for (std::uint64_t t = 1; t <= steps; ++t) {
-    const double size = training.schedule(t);
-    output -= OutputShare(training.output, t, steps) * size * lambda * left;
-    left *= 1 - size * lambda;
-  }
-  Index worst = 0;
-  (lambda * output.square()).maxCoeff(&worst);
-  return worst;
-}
 
 // Holds the matrices of one replicate, so that the next one need not allocate them again.
 template <typename Real>
@@ -83,7 +59,8 @@ class Simulator {
     for (std::size_t k = 0; k < trainings_.size(); ++k) {
       iterates_[k].setZero(runs_, features_);
       if (trainings_[k].teacher == Teacher::kWorst) {
-        const Index worst = WorstDirection(eigenvalues, trainings_[k], problem_.samples);
+        const Index worst = WorstDirection(eigenvalues.col(0).template cast<double>(),
+                                           trainings_[k], problem_.samples);
         iterates_[k].topRows(draws_).rowwise() = -eigenvectors.col(worst).transpose();
       } else {
         iterates_[k].topRows(draws_) = -teachers;
@@ -152,6 +129,12 @@ std::vector<std::vector<BiasVariance>> Simulate(const FeatureProblem& problem,
 }
 
 }  // namespace
+
+bool HasFastPath(const FeatureSpace& space, const Training& training) {
+  return space.data.IsStandardNormal() && training.fit == Fit::kSgd &&
+         training.start == Start::kZero &&
+         (space.activation == Activation::kRelu || space.activation == Activation::kFourier);
+}
 
 std::vector<std::vector<BiasVariance>> SimulateRandomFeatures(const FeatureProblem& problem,
                                                               std::span<const Training> trainings,

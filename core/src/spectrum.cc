@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "dense_features.h"
+#include "draw_inputs.h"
 #include "feature_map.h"
 #include "ratecheck/core/random_features.h"
 
@@ -21,9 +23,14 @@ Matrix<double> SampleCovariance(const FeatureSpace& space, std::uint64_t samples
   for (auto left = static_cast<Index>(samples); left > 0; left -= kBlockSamples) {
     const Index count = std::min(left, kBlockSamples);
     for (Index first = 0; first < count; first += inputs_per_weights) {
-      map.DrawWeights(stream);
-      map.DrawFeatures(stream,
-                       block.middleCols(first, std::min(inputs_per_weights, count - first)));
+      auto columns = block.middleCols(first, std::min(inputs_per_weights, count - first));
+      if (space.data.IsStandardNormal()) {
+        map.DrawWeights(stream);
+        map.DrawFeatures(stream, columns);
+      } else {
+        const DenseFeatures dense(space, stream);
+        columns = dense.Of(DrawInputs(space, columns.cols(), stream));
+      }
     }
     covariance.selfadjointView<Eigen::Lower>().rankUpdate(block.leftCols(count),
                                                           1 / static_cast<double>(samples));
@@ -33,9 +40,9 @@ Matrix<double> SampleCovariance(const FeatureSpace& space, std::uint64_t samples
 
 }  // namespace
 
-std::vector<Spectrum> SampleSpectrum(const FeatureSpace& space, std::uint64_t samples,
-                                     const Batch& batch) {
-  std::vector<Spectrum> spectra;
+std::vector<std::vector<double>> SampleSpectrum(const FeatureSpace& space, std::uint64_t samples,
+                                                const Batch& batch) {
+  std::vector<std::vector<double>> spectra;
   for (std::size_t i = 0; i < batch.count; ++i) {
     GaussianStream stream(batch.seed, batch.first + i);
     Matrix<double> eigenvectors = SampleCovariance(space, samples, stream);
@@ -43,11 +50,12 @@ std::vector<Spectrum> SampleSpectrum(const FeatureSpace& space, std::uint64_t sa
     Diagonalize(Entries(eigenvectors), spread_eigenvalues);
 
     const Matrix<double> fresh = SampleCovariance(space, samples, stream);
-    const auto variance_along = [&](Index k) {
-      return eigenvectors.col(k).dot(fresh.selfadjointView<Eigen::Lower>() * eigenvectors.col(k));
-    };
-    const Index last = eigenvectors.cols() - 1;
-    spectra.push_back({variance_along(last), variance_along(last - 1), variance_along(0)});
+    const Eigen::RowVectorXd variances = (fresh.selfadjointView<Eigen::Lower>() * eigenvectors)
+                                             .cwiseProduct(eigenvectors)
+                                             .colwise()
+                                             .sum()
+                                             .reverse();
+    spectra.emplace_back(variances.begin(), variances.end());
     batch.advance(1 / static_cast<double>(batch.count));
   }
   return spectra;

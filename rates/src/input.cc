@@ -43,12 +43,6 @@ std::size_t DistanceToName(std::string_view typed, std::string_view name) {
   return std::min(EditDistance(typed, name), EditDistance(typed, own_part));
 }
 
-std::string_view Trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return "";
-  return text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
-
 template <typename Number>
 std::optional<Number> ParseWhole(std::string_view text) {
   Number number{};
@@ -73,6 +67,12 @@ std::vector<std::string> SplitList(std::string_view list) {
 }
 
 }  // namespace
+
+std::string_view Trim(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t");
+  if (first == std::string_view::npos) return "";
+  return text.substr(first, text.find_last_not_of(" \t") - first + 1);
+}
 
 std::string Unknown(std::string_view kind, std::string_view name,
                     const std::vector<std::string>& known) {

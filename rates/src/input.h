@@ -44,6 +44,9 @@ template <typename... Arguments>
 std::string Unknown(std::string_view kind, std::string_view name,
                     const std::vector<std::string>& known);
 
+// Of spaces and tabs.
+std::string_view Trim(std::string_view text);
+
 // The whole text as a decimal number, such as 010 or 1e6, or nothing.
 std::optional<double> ParseNumber(std::string_view text);
 

@@ -54,10 +54,14 @@ void DescribeSetting(const ClaimSpec& claim, const Merged& merged, Scopes& scope
     if (std::ranges::min(column.values) != std::ranges::max(column.values))
       result.columns.push_back(column);
   }
+  const Setup first = scopes.begin()->second.MakeSetup();
   for (const Key& key : claim.experiment->keys) {
     const bool stated = key.name == claim.sweep || merged.layer.values.Find(key.name) != nullptr;
-    if (!stated && key.standing == Standing::kBasic)
-      result.setting.push_back({key.name, key.fallback});
+    if (stated || key.standing == Standing::kOptional) continue;
+    // Data may have overruled a default.
+    const bool is_number = ParseNumber(key.fallback).has_value();
+    result.setting.push_back(
+        {key.name, is_number ? ToText(first.parameters.at(key.name)) : key.fallback});
   }
   if (claim.other) {
     result.setting.push_back({"other.experiment", claim.other->experiment->name});

@@ -107,6 +107,7 @@ class Planner {
       for (const Assignment& assignment : applied) suited_.insert(assignment.key);
       return plan;
     } catch (const MissingData& missing) {
+      for (const Assignment& assignment : applied) suited_.insert(assignment.key);
       begun.result.not_run_reason = missing.what();
     } catch (const BadData&) {
       throw;

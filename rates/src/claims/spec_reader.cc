@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <filesystem>
 
 #include "claims/prediction.h"
 #include "input.h"
@@ -12,6 +13,19 @@ namespace ratecheck::rates {
 namespace {
 
 constexpr std::size_t kDefaultReplicates = 32;
+
+Entries ReadParameters(const TomlTable& table, const Experiment& experiment) {
+  Entries entries;
+  for (const std::string& key : table.Keys()) {
+    Entry entry = table.NumberOrText(key);
+    if (experiment.FindKey(key)->domain.path) {
+      const std::filesystem::path file = entry.where.substr(0, entry.where.rfind(':'));
+      entry.text = file.parent_path() / entry.text;
+    }
+    entries.Set(key, entry);
+  }
+  return entries;
+}
 
 }  // namespace
 
@@ -95,7 +109,7 @@ std::vector<std::string> SpecReader::Quantities() const {
 Layer SpecReader::ReadLayer(const TomlTable& table) const {
   const TomlTable parameters = table.Table("parameters");
   parameters.AllowOnly(Names(spec_.experiment->keys), "parameter");
-  Layer layer{ReadEntries(parameters)};
+  Layer layer{ReadParameters(parameters, *spec_.experiment)};
   const TomlTable definitions = table.Table("define");
   for (const std::string& name : definitions.Keys()) {
     CheckOwnName(name, definitions.Where(name));
@@ -144,7 +158,7 @@ OtherCurve SpecReader::ReadChanges(const TomlTable& table) const {
   std::vector<std::string> keys = Names(experiment.keys);
   std::erase(keys, spec_.sweep);
   table.Table("parameters").AllowOnly(keys, "parameter");
-  return {&experiment, ReadEntries(table.Table("parameters"))};
+  return {&experiment, ReadParameters(table.Table("parameters"), experiment)};
 }
 
 }  // namespace ratecheck::rates

@@ -112,6 +112,9 @@ class CommandLine {
     command.add_flag_callback(
         "--double", [this] { common_.keys_from_flags["precision"] = "double"; },
         "Double precision even where single is safe");
+    command.add_option("--mnist", "MNIST's folder (default: $RATECHECK_MNIST)")
+        ->type_name("DIR")
+        ->each([this](const std::string& folder) { common_.keys_from_flags["mnist"] = folder; });
     AddLabOptions(command);
   }
 

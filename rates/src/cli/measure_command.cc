@@ -98,9 +98,9 @@ void Summarize(std::span<const Outcome> outcomes, GridPoint& point) {
 std::string Warning(const std::vector<GridPoint>& grid) {
   const Experiment& experiment = *grid[0].setup.experiment;
   if (!experiment.condition) return "";
-  const std::size_t index = experiment.QuantityIndex(experiment.condition->quantity, "");
   double most = 0;
-  for (const GridPoint& point : grid) most = std::fmax(most, point.quantities[index].mean);
+  for (const GridPoint& point : grid)
+    most = std::max(most, experiment.condition->value(point.setup));
   return experiment.condition->Warning(most);
 }
 
@@ -112,6 +112,8 @@ Json PointJson(const GridPoint& point) {
                {"precision", point.setup.engine().precision(point.setup) == core::Precision::kSingle
                                  ? "single"
                                  : "double"}};
+  if (experiment.condition)
+    json[experiment.condition->column] = experiment.condition->value(point.setup);
   for (const Key& key : experiment.keys) {
     Json& value = json["parameters"][key.name];
     // Beyond 2^53 not every count exists as a double, and beyond 2^64 none fits an integer.
@@ -159,11 +161,14 @@ std::string GridText(const std::vector<GridPoint>& grid, const std::vector<Assig
   const bool exact = first.engine().exact;
   std::vector<std::vector<std::string>> rows = {varying};
   for (const std::size_t q : shown) rows[0].push_back(experiment.quantities[q].name);
+  const std::optional<Condition>& condition = experiment.condition;
+  if (condition) rows[0].push_back(condition->column);
   if (!exact) rows[0].emplace_back("diverged");
   for (const GridPoint& point : grid) {
     std::vector<std::string>& row = rows.emplace_back();
     for (const std::string& key : varying) row.push_back(ToText(point.setup.parameters.at(key)));
     for (const std::size_t q : shown) row.push_back(EstimateText(point.quantities[q]));
+    if (condition) row.push_back(fmt::format("{:.3g}", condition->value(point.setup)));
     if (exact) continue;
     const bool partial = point.diverged > 0 && point.diverged < replicates;
     row.push_back(fmt::format("{}{}", point.diverged, partial ? " (means over survivors)" : ""));
@@ -187,14 +192,15 @@ Reply MeasureGrid(const GridOptions& options, const CommonOptions& common) {
   std::vector<GridPoint> grid = MakeGrid(experiment, assignments, options.replicates, method);
   const std::vector<std::size_t> shown = ShownQuantities(grid[0].setup, options.shown);
 
+  const std::string warning = Warning(grid);
+  if (!warning.empty() && common.lab.warnings != nullptr)
+    *common.lab.warnings << "ratecheck: warning: " << warning << '\n';
+
   Lab lab(common.lab);
   for (const GridPoint& point : grid) lab.Request(point.setup, options.replicates);
   lab.Run(experiment.name);
   for (GridPoint& point : grid) Summarize(lab.Outcomes(point.setup, options.replicates), point);
 
-  const std::string warning = Warning(grid);
-  if (!warning.empty() && common.lab.warnings != nullptr)
-    *common.lab.warnings << "ratecheck: warning: " << warning << '\n';
   if (!common.json)
     return {GridText(grid, assignments, shown, options.replicates, common.lab.seed)};
   Json json = {{"format_version", kMeasureFormatVersion},

@@ -21,7 +21,11 @@ Experiment StepSumExperiment();
 Experiment ContractionExperiment();
 Experiment FourthMomentExperiment();
 Experiment RandomFeaturesExperiment();
+Experiment PartsExperiment();
+Experiment TestErrorExperiment();
 Experiment SpectrumExperiment();
+Experiment NormsExperiment();
+Experiment MomentsExperiment();
 
 // Whole numbers up to here are exact in a double.
 inline constexpr double kMostSteps = 1e15;
@@ -50,6 +54,11 @@ Enum Choice(const Setup& setup, const std::string& key) {
   const std::vector<std::string>& words = setup.experiment->FindKey(key)->domain.words;
   return static_cast<Enum>(std::ranges::find(words, setup.Word(key)) - words.begin());
 }
+
+// `run` takes a replicate, and gives its outcome for each of the setups.
+std::vector<std::vector<Outcome>> EachReplicate(
+    std::size_t setups, const core::Batch& batch,
+    const std::function<std::vector<Outcome>(std::uint64_t)>& run);
 
 // For an experiment whose setups share nothing. `measure` takes a setup, the seed and a replicate.
 Engine SeparateRuns(std::function<Cost(const Setup&)> cost,

@@ -28,7 +28,7 @@ bool Domain::Contains(double number) const {
 }
 
 std::string Domain::Describe() const {
-  if (any_text) return "a path";
+  if (any_text) return path ? "a path" : "text";
   if (!words.empty()) return fmt::format("one of {}", fmt::join(words, ", "));
   if (whole) {
     return fmt::format("a whole number from {:g} to {:g}{}", least, most,
@@ -64,10 +64,10 @@ const std::string& Setup::Word(const std::string& key) const {
   return std::get<std::string>(parameters.at(key));
 }
 
-std::string Condition::Warning(double value) const {
-  if (!(value >= 1)) return "";
+std::string Condition::Warning(double most) const {
+  if (most < 1) return "";
   return fmt::format("this setting breaks {}: {} reaches {:.3g}, and must stay below 1; {}", name,
-                     quantity, value, remedy);
+                     column, most, remedy);
 }
 
 const Key* Experiment::FindKey(std::string_view key) const {
@@ -101,7 +101,8 @@ const std::vector<Experiment>& Experiments() {
   static const std::vector<Experiment> experiments = {
       QuadraticExperiment(),      LinearExperiment(),      SketchedExperiment(),
       StepSumExperiment(),        ContractionExperiment(), FourthMomentExperiment(),
-      RandomFeaturesExperiment(), SpectrumExperiment()};
+      RandomFeaturesExperiment(), PartsExperiment(),       TestErrorExperiment(),
+      SpectrumExperiment(),       NormsExperiment(),       MomentsExperiment()};
   return experiments;
 }
 

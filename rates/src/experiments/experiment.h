@@ -31,12 +31,14 @@ struct Domain {
   std::vector<std::string> words = {};
   bool real_when_solved = false;
   bool any_text = false;
+  bool path = false;  // Text that a claim file gives relative to its own folder.
 
   static Domain Above(double bound) { return {.least = bound, .least_excluded = true}; }
   static Domain AtLeast(double bound) { return {.least = bound}; }
   static Domain Whole(double least, double most) { return {least, most, false, true}; }
   static Domain OneOf(std::vector<std::string> words) { return {.words = std::move(words)}; }
-  static Domain Path() { return {.any_text = true}; }
+  static Domain Text() { return {.any_text = true}; }
+  static Domain Path() { return {.any_text = true, .path = true}; }
 
   [[nodiscard]] Domain For(Method method) const;
   [[nodiscard]] bool Contains(double number) const;
@@ -88,14 +90,16 @@ struct Quantity {
   Standing standing = Standing::kBasic;
 };
 
-// A quantity that a paper's theorems need below 1. Runs go ahead beyond that, with a warning.
+// A number that follows from the parameters, and that a paper's theorems need below 1. Runs go
+// ahead beyond that, with a warning.
 struct Condition {
-  std::string quantity;
+  std::string column;
   std::string name;
   std::string remedy;
+  std::function<double(const Setup&)> value;
 
   // Empty if the condition is met.
-  [[nodiscard]] std::string Warning(double value) const;
+  [[nodiscard]] std::string Warning(double most) const;
 };
 
 // A number that follows from the parameters alone, for use in predictions.
@@ -144,8 +148,8 @@ struct Experiment {
   const Engine* engine;
   const Solver* solver = nullptr;
   std::optional<Condition> condition = {};
-  // Throws InputError for parameters that do not go together, and MissingData.
-  std::function<void(const Setup&)> validate = [](const Setup&) {};
+  // Throws InputError for parameters that do not go together, and sets those that the data decide.
+  std::function<void(Setup&)> validate = [](Setup&) {};
 
   [[nodiscard]] const Key* FindKey(std::string_view key) const;
   // Throws InputError if the experiment lacks the method.

@@ -1,49 +1,63 @@
-// The experiments of the random-features paper.
-#include "ratecheck/core/random_features.h"
-
+// Training on random features.
 #include <algorithm>
+#include <cmath>
 
+#include "data/data_sets.h"
 #include "experiments/built_in.h"
+#include "experiments/feature_space.h"
+#include "input.h"
+#include "ratecheck/core/feature_studies.h"
 
 namespace ratecheck::rates {
 namespace {
 
-constexpr double kSecondsPerFlop = 1.5e-11;
-constexpr double kSecondsPerDraw = 6e-10;
+constexpr Standing kOptional = Standing::kOptional;
+constexpr const char* kParts = "rf-parts";
 
-std::vector<Key> WithSpaceKeys(double fewest_units, const std::vector<Key>& others) {
-  std::vector<Key> keys = {
-      {"m", "40", Domain::Whole(fewest_units, kMostUnits), Role::kData, "random units"},
-      {"d", "50", Domain::Whole(1, kMostUnits), Role::kData, "input dimension"},
-      {"activation", "relu", Domain::OneOf({"relu", "fourier"}), Role::kData,
-       "fourier has two features a unit"}};
-  keys.insert(keys.end(), others.begin(), others.end());
-  return keys;
+// Each experiment here has only the keys that it uses.
+std::string WordOr(const Setup& setup, const std::string& key, const std::string& fallback) {
+  return setup.parameters.contains(key) ? setup.Word(key) : fallback;
 }
 
-core::FeatureSpace SpaceOf(const Setup& setup) {
-  const bool relu = setup.Word("activation") == "relu";
-  return {setup.Whole("m"), setup.Whole("d"),
-          relu ? core::Activation::kRelu : core::Activation::kFourier};
+double NumberOr(const Setup& setup, const std::string& key, double fallback) {
+  return setup.parameters.contains(key) ? setup.Number(key) : fallback;
 }
-
-bool HasWorstTeacher(const Setup& setup) { return setup.Word("teacher") == "worst"; }
 
 core::FeatureProblem ProblemOf(const Setup& setup) {
-  return {SpaceOf(setup), setup.Whole("n"), setup.Whole("draws")};
+  return {SpaceOf(setup), setup.Whole("n"), static_cast<std::size_t>(NumberOr(setup, "draws", 1)),
+          setup.Whole("holdout")};
 }
 
 core::Training TrainingOf(const Setup& setup) {
+  const std::string learner = WordOr(setup, "learner", "sgd");
   return {ScheduleOf(setup, setup.Number("gamma0"), setup.Number("zeta"), setup.Whole("n")),
-          OutputOf(setup), HasWorstTeacher(setup) ? core::Teacher::kWorst : core::Teacher::kRandom,
-          setup.Number("tau")};
+          OutputOf(setup),
+          WordOr(setup, "teacher", "random") == "worst" ? core::Teacher::kWorst
+                                                        : core::Teacher::kRandom,
+          NumberOr(setup, "tau", 0),
+          learner == "sgd" ? core::Fit::kSgd : core::Fit::kRidge,
+          WordOr(setup, "start", "zero") == "zero" ? core::Start::kZero
+                                                   : core::Start::kNoisyMinimumNorm,
+          learner == "ridge" ? setup.Number("ridge") : core::kMinimumNormRidge};
+}
+
+std::vector<core::Training> TrainingsOf(std::span<const Setup> setups) {
+  std::vector<core::Training> trainings(setups.size());
+  std::ranges::transform(setups, trainings.begin(), TrainingOf);
+  return trainings;
+}
+
+bool IsFast(const Setup& setup) { return core::HasFastPath(SpaceOf(setup), TrainingOf(setup)); }
+bool HasWorstTeacher(const Setup& setup) {
+  return TrainingOf(setup).teacher == core::Teacher::kWorst;
 }
 
 core::Precision ChoosePrecision(const Setup& setup) {
+  if (!IsFast(setup)) return core::Precision::kDouble;
   return PrecisionOf(setup, core::SafePrecision(ProblemOf(setup), TrainingOf(setup)));
 }
 
-Cost TrainingCost(std::span<const Setup> setups, core::Precision precision) {
+Cost FastCost(std::span<const Setup> setups, core::Precision precision) {
   const double n = setups[0].Number("n");
   const double m = setups[0].Number("m");
   const double d = setups[0].Number("d");
@@ -59,76 +73,199 @@ Cost TrainingCost(std::span<const Setup> setups, core::Precision precision) {
       4 * width * ((diagonalizes ? 4 : 1) * p * p + (m + 256) * d + (3 * runs + 256) * (p + 256))};
 }
 
+Cost StudyCost(std::span<const Setup> setups, core::Precision /*always double*/) {
+  const Setup& setup = setups[0];
+  const core::FeatureSpace space = SpaceOf(setup);
+  const double n = setup.Number("n");
+  const auto p = static_cast<double>(space.features());
+  double holdout = space.data.IsGaussian() ? 0 : setup.Number("holdout");
+  if (HasRealData(setup))
+    holdout = std::min(holdout, static_cast<double>(space.data.examples->labels.size()) - n);
+  const bool parts = setup.experiment->name == kParts;
+  const double runs =
+      static_cast<double>(setups.size()) * (NumberOr(setup, "draws", 0) * (parts ? 24 : 3) + 16);
+  double flops = (6 * n + 2 * p) * p * runs + n * p * std::min(n, p);
+  double squares = 2 * std::pow(std::min(n, p), 2);
+  if (setup.parameters.contains("draws")) {  // It needs the covariance.
+    const bool diagonalizes = parts || std::ranges::any_of(setups, HasWorstTeacher);
+    flops += p * p * (std::max(holdout, setup.Number("d")) + (diagonalizes ? 10 * p : 0));
+    squares += (diagonalizes ? 7 : 3) * p * p;
+  }
+  const Cost features = DenseCost(setup, n + holdout);
+  return {features.seconds + 2 * flops * kSecondsPerFlop,
+          features.bytes + 8 * (squares + 4 * runs * (n + p))};
+}
+
+Cost TrainingCost(std::span<const Setup> setups, core::Precision precision) {
+  return std::ranges::all_of(setups, IsFast) ? FastCost(setups, precision)
+                                             : StudyCost(setups, precision);
+}
+
+Outcome OutcomeOf(const core::BiasVariance& errors) {
+  return errors.bias == core::kDiverged ? Outcome{} : Outcome{errors.bias, errors.variance};
+}
+
+std::vector<std::vector<Outcome>> Study(std::span<const Setup> setups, const core::Batch& batch) {
+  const core::FeatureProblem problem = ProblemOf(setups[0]);
+  const std::vector<core::Training> trainings = TrainingsOf(setups);
+  std::vector<core::ExpectedCovariance> expected;
+  for (const Setup& setup : setups) {
+    if (setup.experiment->name != kParts) break;
+    expected.push_back(setup.Word("entries") == "printed" ? core::PrintedCovariance(problem.space)
+                                                          : core::ExpectCovariance(problem.space));
+  }
+  return EachReplicate(setups.size(), batch, [&](std::uint64_t replicate) {
+    std::vector<Outcome> outcomes;
+    for (const core::FeatureErrors& errors :
+         core::StudyErrors(problem, trainings, expected, batch.seed, replicate)) {
+      Outcome& outcome = outcomes.emplace_back(OutcomeOf(errors.apart));
+      if (outcome.empty() || expected.empty()) continue;
+      outcome.push_back(errors.risk);
+      outcome.insert(outcome.end(), errors.bias_parts.begin(), errors.bias_parts.end());
+      outcome.insert(outcome.end(), errors.variance_parts.begin(), errors.variance_parts.end());
+      if (!std::ranges::all_of(outcome, [](double value) { return std::isfinite(value); }))
+        outcome.clear();
+    }
+    return outcomes;
+  });
+}
+
+// Each setup takes the path that it would take alone, so that its company cannot change its result.
 std::vector<std::vector<Outcome>> Train(std::span<const Setup> setups, const core::Batch& batch) {
-  std::vector<core::Training> trainings;
-  for (const Setup& setup : setups) trainings.push_back(TrainingOf(setup));
-  std::vector<std::vector<Outcome>> outcomes;
-  for (const auto& replicates :
-       core::SimulateRandomFeatures(ProblemOf(setups[0]), trainings, batch)) {
-    outcomes.emplace_back();
-    for (const auto [bias, variance] : replicates) {
-      outcomes.back().push_back(bias == core::kDiverged ? Outcome{} : Outcome{bias, variance});
+  std::vector<Setup> fast;
+  std::vector<Setup> slow;
+  for (const Setup& setup : setups) (IsFast(setup) ? fast : slow).push_back(setup);
+  core::Batch part = batch;
+  if (!fast.empty() && !slow.empty())
+    part.advance = [&](double share) { batch.advance(share / 2); };
+  std::vector<std::vector<core::BiasVariance>> fast_results;
+  if (!fast.empty())
+    fast_results = core::SimulateRandomFeatures(ProblemOf(fast[0]), TrainingsOf(fast), part);
+  std::vector<std::vector<Outcome>> slow_results;
+  if (!slow.empty()) slow_results = Study(slow, part);
+
+  auto next_fast = fast_results.begin();
+  auto next_slow = slow_results.begin();
+  std::vector<std::vector<Outcome>> outcomes(setups.size(), std::vector<Outcome>(batch.count));
+  for (std::size_t k = 0; k < setups.size(); ++k) {
+    if (IsFast(setups[k])) {
+      std::ranges::transform(*next_fast++, outcomes[k].begin(), OutcomeOf);
+    } else {
+      outcomes[k] = std::move(*next_slow++);
     }
   }
   return outcomes;
 }
 
-Cost SpectrumCost(std::span<const Setup> setups, core::Precision /*always double*/) {
-  const double samples = 2 * setups[0].Number("samples");
-  const double m = setups[0].Number("m");
-  const double d = setups[0].Number("d");
-  const auto p = static_cast<double>(SpaceOf(setups[0]).features());
-  return {2 * (samples * (3 * m * d + p * p) + 8 * p * p * p) * kSecondsPerFlop +
-              samples * (6 * m + d) * kSecondsPerDraw,
-          8 * (4 * p * p + (m + 256) * d + 256 * p)};
+std::vector<std::vector<Outcome>> Test(std::span<const Setup> setups, const core::Batch& batch) {
+  const core::FeatureProblem problem = ProblemOf(setups[0]);
+  const std::vector<core::Training> trainings = TrainingsOf(setups);
+  return EachReplicate(setups.size(), batch, [&](std::uint64_t replicate) {
+    std::vector<Outcome> outcomes;
+    for (const double error : core::StudyTestErrors(problem, trainings, batch.seed, replicate))
+      outcomes.push_back(error == core::kDiverged ? Outcome{} : Outcome{error, std::log(error)});
+    return outcomes;
+  });
 }
 
-// The experiment has no learner, so there is only ever one setup.
-std::vector<std::vector<Outcome>> SampleSpectra(std::span<const Setup> setups,
-                                                const core::Batch& batch) {
-  std::vector<Outcome> outcomes;
-  for (const core::Spectrum& spectrum :
-       core::SampleSpectrum(SpaceOf(setups[0]), setups[0].Whole("samples"), batch)) {
-    outcomes.push_back({spectrum.largest, spectrum.second_largest, spectrum.smallest});
+std::vector<Key> TrainingKeys(bool has_teacher, bool has_learners) {
+  std::vector<Key> keys = {
+      {"n", "200", Domain::Whole(1, kMostSteps), Role::kData, "steps, each on a fresh sample"},
+      {"gamma0", "0.3", Domain::AtLeast(0), Role::kLearner, "first step size"},
+      {"zeta", "0", Domain::AtLeast(0), Role::kLearner,
+       "with schedule=polynomial, steps fall as t^-zeta"}};
+  if (has_teacher) {
+    keys.insert(keys.end(),
+                {{"tau", "1", Domain::AtLeast(0), Role::kLearner, "deviation of the label noise"},
+                 {"teacher", "random", Domain::OneOf({"random", "worst"}), Role::kLearner,
+                  "worst is the unit eigenvector that keeps the most bias"},
+                 {"draws", "8", Domain::Whole(1, 1e6), Role::kData,
+                  "teachers and noise sequences in one replicate"}});
   }
-  return {outcomes};
+  keys = WithSgdKeys(keys, "polynomial", "average");
+  if (has_learners) {
+    keys.insert(keys.end(),
+                {{"learner", "sgd", Domain::OneOf({"sgd", "min-norm", "ridge"}), Role::kLearner,
+                  "SGD, or a solution in closed form", kOptional},
+                 {"ridge", "0.01", Domain::Above(0), Role::kLearner,
+                  "with learner=ridge, the weight of |theta|^2 beside the summed squared errors",
+                  kOptional},
+                 {"start", "zero", Domain::OneOf({"zero", "noisy-min-norm"}), Role::kLearner,
+                  "of SGD; the second has standard normal noise on every weight", kOptional}});
+  }
+  keys.push_back(HoldoutKey());
+  return WithSpaceKeys(1, keys);
+}
+
+double StepCondition(const Setup& setup) {
+  if (TrainingOf(setup).fit != core::Fit::kSgd) return 0;
+  return setup.Number("gamma0") / core::LargestFirstStep(SpaceOf(setup));
+}
+
+Experiment TrainingExperiment(Experiment experiment) {
+  experiment.derived = {
+      {"S", "the sum of the step sizes over gamma0",
+       [](const Setup& setup) { return TrainingOf(setup).schedule.FullSteps(setup.Whole("n")); },
+       kOptional}};
+  experiment.condition = {"step_condition", "the step condition of Eq. 7",
+                          "lower gamma0 for the theorems to apply", StepCondition};
+  experiment.validate = ValidateSpace;
+  return experiment;
+}
+
+std::vector<Quantity> BiasAndVariance() {
+  return {{"bias", "error of a run without noise"}, {"variance", "error of a run on noise alone"}};
 }
 
 }  // namespace
 
 Experiment RandomFeaturesExperiment() {
   static const Engine engine = {ChoosePrecision, TrainingCost, Train};
-  const std::vector<Key> keys = WithSpaceKeys(
-      1, {{"n", "200", Domain::Whole(1, kMostSteps), Role::kData, "steps, each on a fresh sample"},
-          {"gamma0", "0.3", Domain::AtLeast(0), Role::kLearner, "first step size"},
-          {"zeta", "0", Domain::AtLeast(0), Role::kLearner,
-           "with schedule=polynomial, steps fall as t^-zeta"},
-          {"tau", "1", Domain::AtLeast(0), Role::kLearner, "deviation of the label noise"},
-          {"teacher", "random", Domain::OneOf({"random", "worst"}), Role::kLearner,
-           "worst is the unit eigenvector that keeps the most bias"},
-          {"draws", "8", Domain::Whole(1, 1e6), Role::kData,
-           "teachers and noise sequences in one replicate"}});
-  return {"random-features",
-          "SGD on random features of Gaussian data",
-          WithSgdKeys(keys, "polynomial", "average"),
-          {{"bias", "error of a run without noise"}, {"variance", "error of a run on noise alone"}},
-          {},
-          &engine};
+  return TrainingExperiment({"random-features",
+                             "Random features trained on a teacher's labels",
+                             TrainingKeys(true, true),
+                             BiasAndVariance(),
+                             {},
+                             &engine});
 }
 
-Experiment SpectrumExperiment() {
-  static const Engine engine = {[](const Setup&) { return core::Precision::kDouble; }, SpectrumCost,
-                                SampleSpectra};
-  return {
-      "rf-spectrum",
-      "Eigenvalues of the features' covariance over x and W, by sampling",
-      WithSpaceKeys(2, {{"samples", "16384", Domain::Whole(2, kMostSteps), Role::kData,
-                         "inputs that pick the eigenvectors; as many more measure along them"}}),
-      {{"largest_eigenvalue", "of the expected covariance"},
-       {"second_eigenvalue", "the second largest, counting repeats"},
-       {"smallest_eigenvalue", "of the expected covariance"}},
-      {},
-      &engine};
+Experiment PartsExperiment() {
+  static const Engine engine = {AlwaysDouble, StudyCost, Study};
+  std::vector<Key> keys = TrainingKeys(true, false);
+  keys.push_back({"entries", "exact", Domain::OneOf({"exact", "printed"}), Role::kLearner,
+                  "of the expected covariance in Eqs. 11 and 13; they differ for fourier",
+                  kOptional});
+  std::vector<Quantity> quantities = BiasAndVariance();
+  quantities.insert(quantities.end(),
+                    {{"risk", "error of a run on the teacher's labels with the noise"},
+                     {"B1", "the part of the bias from sampling the inputs"},
+                     {"B2", "the part from sampling W"},
+                     {"B3", "the bias under the expected covariance"},
+                     {"V1", "the part of the variance from sampling the inputs"},
+                     {"V2", "the part from sampling W"},
+                     {"V3", "the variance under the expected covariance"}});
+  return TrainingExperiment(
+      {kParts, "The six parts of SGD's error on random features", keys, quantities, {}, &engine});
+}
+
+Experiment TestErrorExperiment() {
+  static const Engine engine = {AlwaysDouble, StudyCost, Test};
+  std::vector<Key> keys = TrainingKeys(false, true);
+  for (Key& key : keys) {
+    if (key.name == "learner" || key.name == "start" || key.name == "data")
+      key.standing = Standing::kBasic;
+    if (key.name != "data") continue;
+    key.fallback = "fashion-mnist";
+    key.domain.words = {"fashion-mnist", "mnist", "file"};
+  }
+  return TrainingExperiment(
+      {"rf-test-error",
+       "Random features trained on the labels of real data",
+       keys,
+       {{"test_error", "mean squared error on the other examples"},
+        {"log_error", "its logarithm, whose mean exists at the interpolation threshold too"}},
+       {},
+       &engine});
 }
 
 }  // namespace ratecheck::rates

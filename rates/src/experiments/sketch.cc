@@ -49,20 +49,18 @@ std::vector<std::vector<Outcome>> Simulate(std::span<const Setup> setups,
                          ScheduleOf(setup, setup.Number("eta"), setup.Number("decay"), steps)},
                         Choice<core::Signs>(setup, "signs")});
   }
-  std::vector<std::vector<Outcome>> outcomes(setups.size());
-  for (std::uint64_t replicate = batch.first; replicate < batch.first + batch.count; ++replicate) {
+  return EachReplicate(setups.size(), batch, [&](std::uint64_t replicate) {
     const core::SketchDraw draw = core::DrawSketch(sketch, batch.seed, replicate);
-    const std::vector<double> risks =
-        core::SimulateSketch(sketch, draw, steps, learners, batch.seed, replicate);
-    for (std::size_t k = 0; k < setups.size(); ++k) {
-      Outcome& outcome = outcomes[k].emplace_back(RiskOutcome(risks[k], sketch.law.Tail()));
+    std::vector<Outcome> outcomes;
+    for (const double risk :
+         core::SimulateSketch(sketch, draw, steps, learners, batch.seed, replicate)) {
+      Outcome& outcome = outcomes.emplace_back(RiskOutcome(risk, sketch.law.Tail()));
       if (outcome.empty()) continue;
       outcome.insert(outcome.end(),
-                     {draw.covariance_error, draw.root_distance, AssumptionRatio(setups[k], draw)});
+                     {draw.covariance_error, draw.root_distance, AssumptionRatio(setups[0], draw)});
     }
-    batch.advance(1 / static_cast<double>(batch.count));
-  }
-  return outcomes;
+    return outcomes;
+  });
 }
 
 void Validate(const Setup& setup) {

@@ -18,6 +18,16 @@ void ExplainUnbracketed(const Search& search, const Curve& curve, Judgement& jud
   }
 }
 
+// So that a reader sees how tight a bound is.
+void NoteExponent(const Curve& curve, CheckResult& check) {
+  constexpr std::size_t kFewestForASlope = 5;
+  if (!curve.has_runs() || curve.points().size() < kFewestForASlope) return;
+  if (const auto fit = FitSlope(curve)) {
+    check.judgement.notes.push_back(fmt::format("Against {} the slope of {} ends at {:.2f}.",
+                                                curve.size_name(), check.quantity, fit->slope));
+  }
+}
+
 CheckResult JudgeCheck(const Evidence& evidence, const Check& check, std::size_t replicates,
                        const Lab& lab) {
   const Sample sample{.count = replicates, .single_runs = check.about_single_runs()};
@@ -31,7 +41,10 @@ CheckResult JudgeCheck(const Evidence& evidence, const Check& check, std::size_t
   if (const auto& search = evidence.sweep.search)
     ExplainUnbracketed(*search, curve, result.judgement);
   if (const auto* shape = check.As<Shape>()) result.range = {shape->from, shape->to};
-  if (const auto* value = check.As<Value>()) result.of_probability = value->probability.has_value();
+  if (const auto* value = check.As<Value>()) {
+    result.of_probability = value->probability.has_value();
+    if (value->relation != Relation::kEqual && !value->probability) NoteExponent(curve, result);
+  }
   if (const auto* rate = check.As<Rate>()) {
     result.predicted_exponent = rate->exponent;
     if (rate->declared.clock) {
@@ -84,8 +97,9 @@ std::vector<CheckResult> JudgeEvidence(const Evidence& evidence, std::size_t rep
                  checks);
   }
   if (const auto& condition = first.experiment->condition) {
-    const Column& column =
-        columns.emplace_back(Means(evidence.sweep, condition->quantity, replicates, lab));
+    Column& column = columns.emplace_back(Column{condition->column});
+    for (const auto& sized : evidence.sweep.setups)
+      column.values.push_back(condition->value(sized.second));
     const std::string warning = condition->Warning(std::ranges::max(column.values));
     if (!warning.empty()) checks[0].judgement.notes.push_back("Warning: " + warning + '.');
   }

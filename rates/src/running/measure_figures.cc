@@ -100,6 +100,12 @@ FigureResult Draw(const FigurePlan& plan, const std::vector<Shown>& shown_curves
       AddCurve(plan.curves[k], curve, result);
     }
   }
+  if (!shown_curves.empty()) {
+    const Setup& setup = shown_curves[0].sweep.setups.begin()->second;
+    const auto& condition = setup.experiment->condition;
+    const std::string warning = condition ? condition->Warning(condition->value(setup)) : "";
+    if (!warning.empty()) result.notes.push_back("Warning: " + warning + '.');
+  }
   if (diverged > 0) {
     result.notes.push_back(
         fmt::format("Up to {} of {} runs diverged at one point; means are over the survivors.",

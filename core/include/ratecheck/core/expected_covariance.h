@@ -1,0 +1,40 @@
+// Lemma 1 of the random-features paper: the covariance over both x and W, by quadrature.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "ratecheck/core/random_features.h"
+
+namespace ratecheck::core {
+
+// A square block with one value on its diagonal and another everywhere else.
+struct CovarianceBlock {
+  std::size_t order = 1;
+  double diagonal = 0;
+  double off_diagonal = 0;
+};
+
+// Block diagonal.
+struct ExpectedCovariance {
+  std::vector<CovarianceBlock> blocks;
+
+  [[nodiscard]] double Trace() const;
+  [[nodiscard]] double Eigenvalue(std::size_t index) const;  // The largest is 0.
+};
+
+// One block, or for Fourier features one for the cosines and one for the sines. |x|^2 / d is given
+// the gamma distribution with its mean and variance. That is exact for standard normal inputs, for
+// inputs of one length, and for ReLU with any inputs.
+[[nodiscard]] ExpectedCovariance ExpectCovariance(const FeatureSpace& space);
+
+// With the entries that the remark after Lemma 1 gives to all 2m Fourier features. They are those
+// of the sum of the two blocks. For other activations this is ExpectCovariance.
+[[nodiscard]] ExpectedCovariance PrintedCovariance(const FeatureSpace& space);
+
+// Eq. 7 asks for a first step below this. The random Tr Sigma_m is replaced by its mean, as the
+// remark after Theorem 1 allows. r' is the least that Assumption 4 could hold with: the kurtosis
+// of one feature, or the 3 of a sum of many.
+[[nodiscard]] double LargestFirstStep(const FeatureSpace& space);
+
+}  // namespace ratecheck::core

@@ -1,0 +1,34 @@
+// What both simulations of random features know about a training.
+#pragma once
+
+#include <cstdint>
+
+#include "matrix.h"
+#include "ratecheck/core/random_features.h"
+
+namespace ratecheck::core {
+
+// The output is the start plus this share of each update: the share of the averaged iterates that
+// come after step t.
+inline double OutputShare(Output output, std::uint64_t t, std::uint64_t steps) {
+  const std::uint64_t first = FirstAveraged(output, steps);
+  if (t <= first) return 1;
+  return static_cast<double>(steps - t) / static_cast<double>(steps - first);
+}
+
+// Under Eq. 10 each eigenvector of the covariance shrinks on its own.
+inline Index WorstDirection(const Eigen::ArrayXd& lambda, const Training& training,
+                            std::uint64_t steps) {
+  Eigen::ArrayXd left = Eigen::ArrayXd::Ones(lambda.size());
+  Eigen::ArrayXd output = left;
+  for (std::uint64_t t = 1; t <= steps; ++t) {
+    const double size = training.schedule(t);
+    output -= OutputShare(training.output, t, steps) * size * lambda * left;
+    left *= 1 - size * lambda;
+  }
+  Index worst = 0;
+  (lambda * output.square()).maxCoeff(&worst);
+  return worst;
+}
+
+}  // namespace ratecheck::core

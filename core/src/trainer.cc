@@ -1,0 +1,64 @@
+#include "trainer.h"
+
+#include <limits>
+#include <vector>
+
+#include "dense_features.h"
+#include "feature_training.h"
+
+namespace ratecheck::core {
+
+Matrix<double> Trainer::Ridge(double ridge, const Matrix<double>& labels) {
+  // Of the two equal forms, the one with the smaller system.
+  const bool primal = features_.rows() <= features_.cols();
+  if (!factors_.contains(ridge)) {
+    Matrix<double> gram = primal ? LowerGram(features_) : LowerGram(features_.transpose());
+    gram.diagonal().array() += ridge;
+    factors_[ridge].compute(gram);
+  }
+  const auto& factor = factors_[ridge];
+  if (factor.info() != Eigen::Success) {
+    return Matrix<double>::Constant(labels.rows(), features_.rows(),
+                                    std::numeric_limits<double>::quiet_NaN());
+  }
+  Matrix<double> solved =
+      primal ? Matrix<double>(features_ * labels.transpose()) : labels.transpose();
+  factor.solveInPlace(solved);
+  if (!primal) solved = features_ * solved;
+  return solved.transpose();
+}
+
+Matrix<double> Trainer::Begin(const Training& training, const Matrix<double>& labels,
+                              const Matrix<double>& jolt) {
+  if (training.fit == Fit::kRidge) return Ridge(training.ridge, labels);
+  if (training.start == Start::kNoisyMinimumNorm) return Ridge(kMinimumNormRidge, labels) + jolt;
+  return Matrix<double>::Zero(labels.rows(), features_.rows());
+}
+
+Matrix<double> Trainer::Finish(const Training& training, const Matrix<double>& labels,
+                               const Matrix<double>& begun) const {
+  if (training.fit == Fit::kRidge) return begun;
+  const auto steps = static_cast<std::size_t>(features_.cols());
+  std::vector<double> sizes(steps);
+  std::vector<double> shares(steps);
+  for (std::size_t t = 1; t <= steps; ++t) {
+    sizes[t - 1] = training.schedule(t);
+    shares[t - 1] = OutputShare(training.output, t, steps);
+  }
+  const std::size_t runs =
+      (static_cast<std::size_t>(labels.rows()) + kRunMultiple - 1) / kRunMultiple * kRunMultiple;
+  const auto padded = [&](const Matrix<double>& rows) {
+    Matrix<double> all = Matrix<double>::Zero(static_cast<Index>(runs), rows.cols());
+    all.topRows(rows.rows()) = rows;
+    return all;
+  };
+  const Matrix<double> all_labels = padded(labels);
+  Matrix<double> iterates = padded(begun);
+  Matrix<double> kept(runs, steps);
+  ChooseFeatureKernels<double>().step({steps, static_cast<std::size_t>(features_.rows()), runs,
+                                       features_.data(), sizes.data(), shares.data(),
+                                       all_labels.data(), kept.data(), iterates.data()});
+  return begun + kept.topRows(labels.rows()) * features_.transpose();
+}
+
+}  // namespace ratecheck::core

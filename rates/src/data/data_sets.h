@@ -1,0 +1,31 @@
+// Real data, ready for random features.
+#pragma once
+
+#include <compare>
+#include <memory>
+#include <string>
+
+#include "ratecheck/core/inputs.h"
+
+namespace ratecheck::rates {
+
+struct DataSource {
+  std::string file = {};          // IDX images or a table, plain or gzipped.
+  std::string labels = {};        // For images. By default the file named like them.
+  std::string label_column = {};  // For a table, a name or a number. By default the last.
+  std::string classes = {};       // Two labels, as "3,7". By default all examples are kept.
+
+  auto operator<=>(const DataSource&) const = default;
+};
+
+// The test images of a data set in MNIST's layout. Throws BadData if the folder has none.
+std::string ImagesIn(const std::string& folder);
+
+// Each image, or each column of a table, gets mean 0 and variance 1. Labels of two classes become
+// 1 and -1, and any others are standardized too. A source is read once. Throws BadData.
+std::shared_ptr<const core::Examples> LoadExamples(const DataSource& source);
+
+// Throws BadData unless `samples` examples can be drawn, with some of each class to spare.
+void CheckEnough(const DataSource& source, const core::Examples& examples, std::size_t samples);
+
+}  // namespace ratecheck::rates
