@@ -1,6 +1,9 @@
 find_package(rapidcheck REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(hwy REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/openblas.cmake)
 find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 # One program for each folder here. The folder's name is its tests' label.
@@ -16,10 +19,12 @@ function(ratecheck_add_tests folder)
 endfunction()
 
 ratecheck_add_tests(verify ratecheck::gtest)
-ratecheck_add_tests(core ratecheck::core hwy::hwy)
+ratecheck_add_tests(core ratecheck::core hwy::hwy Eigen3::Eigen ratecheck::openblas)
+# Eigen's templates must be the same here as in the library.
+target_compile_definitions(core_tests PRIVATE EIGEN_USE_BLAS)
 target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 ratecheck_add_tests(reports ratecheck::reports)
-ratecheck_add_tests(rates ratecheck::rates)
+ratecheck_add_tests(rates ratecheck::rates ZLIB::ZLIB)
 ratecheck_add_tests(end_to_end nlohmann_json::nlohmann_json)
 add_dependencies(end_to_end_tests ratecheck)
 target_compile_definitions(end_to_end_tests PRIVATE RATECHECK_PROGRAM="$<TARGET_FILE:ratecheck>")
@@ -37,6 +42,7 @@ add_subdirectory(benchmarks)
 file(GENERATE OUTPUT claim_tests.cmake CONTENT "
 set(program [==[$<TARGET_FILE:ratecheck>]==])
 set(reports [==[${PROJECT_BINARY_DIR}/claim-reports]==])
+set(mnist [==[${PROJECT_SOURCE_DIR}/../shared/data/mnist]==])
 include([==[${PROJECT_SOURCE_DIR}/cmake/claim_tests.cmake]==])
 ")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/claim_tests.cmake)

@@ -15,7 +15,13 @@ Matrix<double> SampleCovariance(const FeatureSpace& space, std::uint64_t samples
                                 GaussianStream& stream) {
   // One W is about as noisy as d inputs, so a new one for every d / 4 adds little noise, and saves
   // most of the draws.
-  const Index inputs_per_weights = std::max<Index>(1, static_cast<Index>(space.inputs / 4));
+  // Inputs that lie near a few directions meet the same few entries of W, and need a new one
+  // sooner.
+  constexpr Index kIfCorrelated = 4;
+  const bool correlated =
+      space.data.kind == InputKind::kPowerLaw || space.data.kind == InputKind::kExamples;
+  const Index quarter = std::max<Index>(1, static_cast<Index>(space.inputs / 4));
+  const Index inputs_per_weights = correlated ? std::min(quarter, kIfCorrelated) : quarter;
   const auto features = static_cast<Index>(space.features());
   FeatureMap<double> map(space);
   Matrix<double> block(features, kBlockSamples);

@@ -35,6 +35,14 @@ bool AllPositive(const Panel& panel) {
   });
 }
 
+bool SpansDecades(const Panel& panel) {
+  std::vector<double> heights;
+  for (const Series& series : panel.series) {
+    for (const Mark& mark : series.marks) heights.push_back(mark.y);
+  }
+  return !heights.empty() && std::ranges::max(heights) > 100 * std::ranges::min(heights);
+}
+
 Series Level(double y, double from, double to, Ink ink) {
   return {Style::kDashes, ink, "", {{from, y}, {to, y}}};
 }
@@ -111,6 +119,7 @@ Figure RateFigure(const CheckResult& check, const RateEvidence& rate) {
 
 Figure ComparisonFigure(const CheckResult& check, const ComparisonEvidence& comparison) {
   Figure figure = SlopePanels(check, check.judgement.size_name + ", or each curve's clock");
+  if (comparison.first.log_power) figure.panels[0].y_label += " over its fitted logarithm";
   AddFit(figure, comparison.first, Ink::kMeasured, "this curve", 0);
   AddFit(figure, comparison.other, Ink::kClaimed, "the other curve", 1);
   return figure;
@@ -181,6 +190,7 @@ Figure ValueFigure(std::span<const CheckResult* const> checks) {
     below.series.push_back(judged);
   }
   above.logarithmic = AllPositive(above);
+  below.logarithmic = AllPositive(below) && SpansDecades(below);
   return figure;
 }
 

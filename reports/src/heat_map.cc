@@ -94,7 +94,7 @@ class HeatMapPainter {
     constexpr int kShades = 48;
     const auto y_of = [&](double share) { return std::lerp(bottom_, kTop, share); };
     for (int shade = 0; shade < kShades; ++shade) {
-      canvas_.Rectangle("cell", kGridRight + 12, y_of(1.0 * shade / kShades), kGridRight + 26,
+      canvas_.Rectangle("cell", kGridRight + 12, y_of(1.0 * shade / kShades) + 1, kGridRight + 26,
                         y_of((shade + 1.0) / kShades), Fill((shade + 0.5) / kShades));
     }
     for (const Tick& tick : colours_.Ticks()) {

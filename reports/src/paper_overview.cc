@@ -83,8 +83,9 @@ class Overview {
   }
 
   [[nodiscard]] std::string Finding(const ClaimResult& claim) const {
+    const std::string tested = claim.verdict ? "predicted " + Predicted(claim) + "; measured " : "";
     return fmt::format("{} ({}): {}.", VerdictCell(claim), Link(claim.id),
-                       MarkdownText(Measured(claim)));
+                       MarkdownText(tested + Measured(claim)));
   }
 
   // A claim that holds shows nothing while a control of it has not been refuted.

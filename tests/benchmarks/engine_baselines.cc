@@ -74,8 +74,10 @@ void Plain(std::size_t dimension, std::size_t steps, std::size_t replicates) {
       const double scale = schedule(t) * residual;
       for (std::size_t i = 0; i < dimension; ++i) v[i] -= scale * x[i] * v[i];
     }
-    for (double& weight : v) weight *= weight;
-    risks.push_back(law.ExcessRisk(v));
+    double risk = law.Tail();
+    for (std::size_t i = 0; i < dimension; ++i)
+      risk += std::pow(deviations[i] * (v[i] * v[i] - targets[i]), 2);
+    risks.push_back(risk);
   }
   const auto [mean, error] = Summarize(risks);
   fmt::print(R"({{"quantities": {{"excess_risk": {{"mean": {}, "stderr": {}}}}}}})", mean, error);

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <random>
@@ -110,6 +111,73 @@ TEST_P(PowerLawKernel, KeepsDivergenceInItsOwnLane) {
     diverged += static_cast<int>(plain_diverged);
   }
   EXPECT_THAT(diverged, testing::AllOf(testing::Gt(0), testing::Lt(48)));
+}
+
+TEST_P(PowerLawKernel, TheSignedFormFollowsItsOwnPlainLoop) {
+  const PowerLaw law{2, 2, 5, 0.7};  // Every target is 1.
+  const Learner learner{Parameterization::kSigned, 0.3, Schedule::TailGeometric(0.05, 400)};
+  auto normal = KernelDraws(1, 0);
+  std::vector<double> plus(5, 0.3);
+  std::vector<double> minus = plus;
+  std::vector<double> x(5);
+  const auto error = [&](std::size_t i) { return plus[i] * plus[i] - minus[i] * minus[i] - 1; };
+  for (std::uint64_t t = 1; t <= 400; ++t) {
+    double residual = 0;
+    for (std::size_t i = 0; i < 5; ++i) {
+      x[i] = normal() / static_cast<double>(i + 1);
+      residual += x[i] * error(i);
+    }
+    residual -= std::sqrt(law.NoiseVariance()) * normal();
+    for (std::size_t i = 0; i < 5; ++i) {
+      plus[i] *= 1 - learner.schedule(t) * residual * x[i];
+      minus[i] *= 1 + learner.schedule(t) * residual * x[i];
+    }
+  }
+  double risk = law.Tail();
+  for (std::size_t i = 0; i < 5; ++i) risk += std::pow(error(i) / static_cast<double>(i + 1), 2);
+  EXPECT_NEAR(SimulatePowerLaw(law, 400, {&learner, 1}, {.precision = Precision::kDouble})[0][0],
+              risk, 1e-11);
+}
+
+TEST_P(PowerLawKernel, ARecordingShowsTheShorterRunsAndTheirExtremes) {
+  const PowerLaw law{3, 2, 4, 1};
+  Learner learner{Parameterization::kQuadratic, 0.5, Schedule::Constant(0.05)};
+  Recording every_step{300, {}};
+  for (std::uint64_t t = 100; t <= 300; ++t) every_step.stops.push_back(t);
+  const Batch batch{.precision = Precision::kDouble};
+  std::vector<double> second_place;
+  RecordPowerLaw(law, every_step, {&learner, 1}, batch,
+                 [&](const Moment& at, const Snapshot& seen) {
+                   EXPECT_NEAR(seen.reducible_risk + law.Tail(),
+                               PlainRisk(law, 100 + at.stop, learner, KernelDraws(1, 0)), 1e-11);
+                   second_place.push_back(seen.places[1]);
+                 });
+  ASSERT_EQ(second_place.size(), 201);
+  learner.watch_from = 100;
+  Snapshot last;
+  RecordPowerLaw(law, {300}, {&learner, 1}, batch,
+                 [&](const Moment&, const Snapshot& seen) { last = seen; });
+  EXPECT_DOUBLE_EQ(last.lowest.at(1), std::ranges::min(second_place));
+  EXPECT_DOUBLE_EQ(last.highest.at(1), std::ranges::max(second_place));
+}
+
+TEST_P(PowerLawKernel, TheLabelNoiseHasTheKurtosisOfItsDistribution) {
+  // One step of size 1 from the target leaves the error x^2 noise^2, and beta leaves no tail.
+  using enum Distribution;
+  const Learner learner{
+      .model = Parameterization::kLinear, .schedule = Schedule::Constant(1), .from_target = true};
+  for (const auto& [noise, kurtosis] :
+       {std::pair(kGaussian, 3.0), {kRademacher, 1}, {kUniform, 1.8}}) {
+    const auto risks = SimulatePowerLaw({2, 60, 1, 1, noise}, 1, {&learner, 1}, {.count = 400'000});
+    double mean = 0;
+    double square = 0;
+    for (const double risk : risks[0]) {
+      mean += risk / 400'000;
+      square += risk * risk / 400'000;
+    }
+    EXPECT_NEAR(mean, 1, 0.02);
+    EXPECT_NEAR(square / (3 * kurtosis), 1, 0.08);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Targets, PowerLawKernel, test::Targets(), test::TargetName);

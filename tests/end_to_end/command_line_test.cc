@@ -53,6 +53,16 @@ TEST_F(CommandLine, BadInputGetsOneMessageBeforeAnySimulation) {
            {"measure linear M=1e14", "GiB"},
            {"measure random-features activation=rleu", "did you mean 'relu'?"},
            {"measure random-features --method solve", "has no solver"},
+           {"measure quadratic eta=0.2 --method solve", "too large for the solver"},
+           {"measure linear output=average --method solve", "last iterate only"},
+           {"measure linear T=1e30", "or larger with --method solve"},
+           {"measure linear --method solve --show learned", "does not give learned"},
+           {"measure quadratic T=1e15 M=1e4 --quiet", "years"},
+           {"measure quadratic at=2000", "must be at most T"},
+           {"measure sketched M=1e6 alpha=1.1 d=1e9", "GiB"},
+           {"measure rf-test-error data=file", "needs file=PATH"},
+           {"measure rf-test-error data=file file=my.toml", "my.toml:1: cell 1"},
+           {"verify random-features/min-norm-peak-mnist --mnist .", "t10k-images-idx3-ubyte"},
            {"report my.toml", "it is not JSON"}}) {
     const Outcome outcome = Ratecheck(arguments);
     EXPECT_EQ(outcome.code, 2) << arguments;
@@ -148,6 +158,42 @@ TEST_F(CommandLine, MeasureMakesAGridAndCountsDivergedRuns) {
   EXPECT_EQ(points[2]["diverged"], 64);
   EXPECT_TRUE(points[2]["quantities"]["excess_risk"]["mean"].is_null());
   EXPECT_THAT(Ratecheck("measure quadratic eta=0.3").out, HasSubstr("means over survivors"));
+}
+
+TEST_F(CommandLine, TheSolverTakesSizesPastSixtyFourBits) {
+  nlohmann::json json =
+      Ratecheck("measure quadratic T=1e30 'M=2*T^0.4' --method solve --json").Json();
+  EXPECT_EQ(json["method"], "solve");
+  EXPECT_EQ(json["points"][0]["parameters"]["T"], 1e30);
+  EXPECT_EQ(json["points"][0]["quantities"]["excess_risk"]["stderr"], 0);
+  EXPECT_GT(json["points"][0]["quantities"]["excess_risk"]["mean"],
+            1e-12);  // T^-0.4, less its logarithms.
+}
+
+TEST_F(CommandLine, ALongRunIsAnnouncedEvenWhenQuiet) {
+  const Outcome outcome = Shell(
+      "mkfifo pipe; ratecheck measure quadratic T=1e11 M=1000 --quiet 2>pipe & head -n 1 pipe; "
+      "kill $!");
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("would take about [0-9]+ days"));
+}
+
+TEST_F(CommandLine, TheStepConditionIsShownAndWarnedOf) {
+  const Outcome within = Ratecheck("measure random-features gamma0=0.3 --json --quiet");
+  EXPECT_NEAR(within.Json()["points"][0]["step_condition"], 0.9, 1e-6);
+  EXPECT_EQ(within.err, "");
+  const Outcome beyond = Ratecheck("measure random-features gamma0=0.5 --json --quiet");
+  EXPECT_EQ(beyond.code, 0);
+  EXPECT_THAT(beyond.err, HasSubstr("Eq. 7"));
+  EXPECT_EQ(beyond.Json()["warnings"].size(), 1);
+}
+
+TEST_F(CommandLine, WithoutMnistItsClaimsAreNotRun) {
+  const std::string verify = "unset RATECHECK_MNIST; ratecheck verify --json ";
+  const Outcome outcome = Shell(verify + "'random-features/min-*-mnist'");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_EQ(outcome.Json()["claims"][0]["verdict"], "not-run");
+  EXPECT_THAT(outcome.Json()["claims"][0]["reason"], HasSubstr("--mnist"));
+  EXPECT_EQ(Shell(verify + "random-features/min-norm-peak-mnist").code, 3);
 }
 
 TEST_F(CommandLine, PrecisionSwitchesByItselfOrByFlag) {

@@ -80,5 +80,57 @@ TEST_F(Reference, FourierSpectrumHasThreeEigenvalues) {
                                                          {"smallest_eigenvalue", 0.0378, 0.00003}});
 }
 
+TEST_F(Reference, TheDensePathGivesTheReluFeaturesToo) {
+  ExpectMatch(
+      "random-features n=200 m=40 d=50 gamma0=0.5 data=power-law data_decay=0 --replicates 4000",
+      {{"bias", 0.0033666, 0.0000037}, {"variance", 0.034044, 0.000052}});
+}
+
+class Mnist : public Program {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(kFolder)) GTEST_SKIP() << "there is no " << kFolder;
+  }
+
+  // Runs 20 replicates at each size, against references from 10.
+  void ExpectErrors(const std::string& learner,
+                    const std::vector<std::pair<double, double>>& at_120_and_1200,
+                    double median_at_300) {
+    const Outcome outcome =
+        Ratecheck(fmt::format("measure rf-test-error data=mnist n=600 activation=fourier gamma0=1 "
+                              "m=120,1200,300 {} --mnist '{}' --replicates 20 --json",
+                              learner, kFolder));
+    ASSERT_EQ(outcome.code, 0) << outcome.err;
+    const nlohmann::json points = outcome.Json()["points"];
+    for (std::size_t i = 0; i < 2; ++i) {
+      const nlohmann::json& error = points[i]["quantities"]["test_error"];
+      const auto [mean, standard_error] = at_120_and_1200[i];
+      EXPECT_NEAR(error["mean"], mean,
+                  4 * std::hypot(error["stderr"].get<double>(), standard_error))
+          << i;
+    }
+    // The median of ten runs is about as noisy as the mean of five logarithms, and is given to two
+    // digits.
+    const nlohmann::json& logarithm = points[2]["quantities"]["log_error"];
+    EXPECT_NEAR(logarithm["mean"], std::log(median_at_300),
+                0.04 + 6 * logarithm["stderr"].get<double>());
+  }
+
+  static constexpr const char* kFolder = RATECHECK_SOURCE "/../shared/data/mnist";
+};
+
+TEST_F(Mnist, MinimumNorm) {
+  ExpectErrors("learner=min-norm", {{0.164, 0.004}, {0.078, 0.001}}, 30);
+}
+TEST_F(Mnist, ConstantStepFromThere) {
+  ExpectErrors("start=noisy-min-norm zeta=0", {{0.272, 0.008}, {0.234, 0.007}}, 31);
+}
+TEST_F(Mnist, DecayingStepFromThere) {
+  ExpectErrors("start=noisy-min-norm zeta=0.5", {{0.417, 0.010}, {0.374, 0.016}}, 31);
+}
+TEST_F(Mnist, ConstantStepFromZero) {
+  ExpectErrors("zeta=0", {{0.139, 0.002}, {0.115, 0.002}}, 0.13);
+}
+
 }  // namespace
 }  // namespace ratecheck::test

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "rates/plans.h"
@@ -57,7 +58,7 @@ TEST(ClaimFile, EachFaultNamesItsLineAndItsFix) {
   };
   for (const Fault& fault : std::vector<Fault>{
            {"format = 1", "", "my.toml: begin the file with the line format = 1"},
-           {"format = 1", "format = 2", "my.toml:1: this ratecheck reads format 1"},
+           {"format = 1", "format = 3", "my.toml:1: this ratecheck reads formats up to 2"},
            {"[[claim]]", "[[claim]", "my.toml:2: not valid TOML"},
            {"[[claim]]", "[claim]", "my.toml:2: claim must be a list of tables"},
            {"statement", "statment",
@@ -116,9 +117,38 @@ TEST(ClaimFile, EachFaultNamesItsLineAndItsFix) {
 TEST(ClaimFile, ReadsAFileSavedOnWindows) {
   std::string windows = "\xef\xbb\xbf";
   for (const char c : kSmallClaim) windows += c == '\n' ? "\r\n" : std::string(1, c);
-  EXPECT_EQ(PlansOf(windows)[0].setups, PlansOf(kSmallClaim)[0].setups);
+  EXPECT_EQ(PlansOf(windows)[0].simulated.sweep.setups,
+            PlansOf(kSmallClaim)[0].simulated.sweep.setups);
   EXPECT_THAT([] { PlansOf(std::string("\xff\xfex\0", 4)); },
               ThrowsMessage<InputError>(HasSubstr("UTF-8")));
+}
+
+TEST(ClaimFile, FormatOneKeepsItsOwnUseOfNamesThatLaterBecameKeys) {
+  const std::string file =
+      Replaced(Replaced(kSmallClaim, "sigma = 10", R"(sigma = "noise * at")"), "[claim.predict",
+               "define = { noise = 5, at = 2 }\n[claim.predict");
+  EXPECT_EQ(PlansOf(file)[0].simulated.sweep.setups,
+            PlansOf(kSmallClaim)[0].simulated.sweep.setups);
+  EXPECT_EQ(PlansOf(file, {"noise=3"})[0].simulated.sweep.setups.at(400).Number("sigma"), 6);
+  const std::string swept = Replaced(Replaced(kSmallClaim, R"(sweep = "T")", R"(sweep = "start")"),
+                                     "M = 2", R"(M = 2, T = "start")");
+  EXPECT_EQ(PlansOf(swept)[0].simulated.sweep.setups,
+            PlansOf(kSmallClaim)[0].simulated.sweep.setups);
+  EXPECT_THAT([&] { PlansOf(Replaced(file, "format = 1", "format = 2")); },
+              ThrowsMessage<InputError>(HasSubstr("noise is a key of the experiment")));
+}
+
+TEST(ClaimFile, AClaimLikeAnotherBringsItsSettingAndItsControls) {
+  const std::string twin =
+      "[[claim]]\nid = 'mine/louder'\nlike = 'mine/average'\nstatement = 'So.'\nparameters.sigma = "
+      "20\n";
+  const std::vector<Plan> plans = PlansOf(kSmallClaim + twin);
+  ASSERT_EQ(plans.size(), 4);
+  EXPECT_EQ(plans[3].result.id, "mine/louder/last");
+  EXPECT_EQ(plans[3].simulated.sweep.setups,
+            PlansOf(kSmallClaim, {"sigma=20"})[1].simulated.sweep.setups);
+  EXPECT_THAT([&] { PlansOf(kSmallClaim + Replaced(twin, "average", "avrage")); },
+              ThrowsMessage<InputError>(HasSubstr("did you mean 'mine/average'?")));
 }
 
 TEST(ClaimFile, AnyDamageGivesPlansOrAnInputError) {
@@ -138,23 +168,55 @@ TEST(ClaimFile, AnyDamageGivesPlansOrAnInputError) {
 std::vector<Plan> BuiltIn(const std::vector<std::string>& ids,
                           const std::vector<std::string>& assignments = {},
                           const std::string& budget = "quick") {
-  return MakePlans(SelectClaims(ids), {budget, ParseAssignments(assignments)});
+  return MakePlans(SelectClaims(ids).claims, {budget, ParseAssignments(assignments)}).claims;
 }
 
 TEST(BuiltInClaims, PlanAtEveryBudget) {
   for (const std::string& budget : kBudgets) {
-    for (const Plan& plan : BuiltIn({}, {}, budget))
-      EXPECT_GE(plan.setups.size(), 6) << plan.result.id;
+    for (const Plan& plan : BuiltIn({}, {}, budget)) {
+      const ClaimResult& claim = plan.result;
+      const bool may_wait =
+          budget == "quick" || claim.not_run_reason.find("MNIST") != std::string::npos;
+      EXPECT_TRUE(plan.replicates > 0 || may_wait) << claim.id << ": " << claim.not_run_reason;
+      EXPECT_EQ(claim.solver.value_or(SolverResult()).reason, "") << claim.id << " at " << budget;
+    }
   }
+}
+
+TEST(BuiltInClaims, EachBelongsToAStatementOfItsPaper) {
+  const Selection all = SelectClaims({});
+  ASSERT_EQ(all.papers.size(), 2);
+  std::vector<std::string> mapped;
+  for (const PaperSpec& paper : all.papers) {
+    for (const Statement& statement : paper.record.statements)
+      mapped.insert(mapped.end(), statement.claims.begin(), statement.claims.end());
+  }
+  for (const Selected& claim : all.claims) {
+    const ClaimSpec& spec = claim.spec;
+    EXPECT_THAT(mapped, testing::Contains(spec.control_of.empty() ? spec.id : spec.control_of));
+    const auto corrects_it = [&](const Selected& other) { return other.spec.corrects == spec.id; };
+    const bool erratum = spec.control_of.empty() && spec.expected == Verdict::kRefuted;
+    EXPECT_EQ(std::ranges::any_of(all.claims, corrects_it), erratum) << spec.id;
+  }
+}
+
+TEST(BuiltInClaims, UnderAGlobThoseThatSetDoesNotSuitStandAside) {
+  const std::vector<Plan> plans = BuiltIn({"quadratic/*"}, {"sigma=0.5"});
+  EXPECT_EQ(plans[0].simulated.sweep.setups.at(1e6).Number("sigma"), 0.5);
+  const auto swept = std::ranges::find(plans, "quadratic/variance-in-noise",
+                                       [](const Plan& plan) { return plan.result.id; });
+  ASSERT_NE(swept, plans.end());
+  EXPECT_THAT(swept->result.not_run_reason, HasSubstr("at least 3 values of sigma"));
+  EXPECT_THROW(BuiltIn({"quadratic/variance-in-noise"}, {"sigma=0.5"}), InputError);
 }
 
 TEST(BuiltInClaims, FormulasFollowSet) {
   const std::vector<Plan> plans = BuiltIn({"quadratic/rate-misaligned"}, {"alpha=2.5", "beta=1.5"});
   ASSERT_EQ(plans.size(), 2);
-  EXPECT_EQ(plans[0].checks[0].As<Rate>()->exponent, -0.25);
-  EXPECT_EQ(plans[1].checks[0].As<Rate>()->exponent, -0.2);
-  EXPECT_NEAR(*plans[1].checks[0].As<Rate>()->tolerance, 0.05 / 3, 1e-15);
-  EXPECT_EQ(plans[0].setups.at(1e6).Number("M"), 2000);
+  EXPECT_EQ(plans[0].simulated.checks[0].As<Rate>()->exponent, -0.25);
+  EXPECT_EQ(plans[1].simulated.checks[0].As<Rate>()->exponent, -0.2);
+  EXPECT_NEAR(*plans[1].simulated.checks[0].As<Rate>()->tolerance, 0.05 / 3, 1e-15);
+  EXPECT_EQ(plans[0].simulated.sweep.setups.at(1e6).Number("M"), 2000);
   EXPECT_EQ(plans[0].result.command,
             "ratecheck verify quadratic/rate-misaligned --budget quick --seed 1 --set alpha=2.5 "
             "--set beta=1.5");
@@ -162,14 +224,16 @@ TEST(BuiltInClaims, FormulasFollowSet) {
 
 TEST(BuiltInClaims, AControlStaysWrongUnderSet) {
   const std::vector<Plan> plans = BuiltIn({"random-features/bias-rate"}, {"gamma0=0.2"});
-  EXPECT_EQ(plans[0].setups.at(32).Number("gamma0"), 0.2);
-  EXPECT_EQ(plans[1].setups.at(32).Number("gamma0"), 0);
+  EXPECT_EQ(plans[0].simulated.sweep.setups.at(32).Number("gamma0"), 0.2);
+  EXPECT_EQ(plans[1].simulated.sweep.setups.at(32).Number("gamma0"), 0);
 }
 
 TEST(BuiltInClaims, SelectionByGlobAndById) {
-  EXPECT_EQ(SelectClaims({"quadratic/*", "quadratic/rate-aligned"}).size(), 4);
-  EXPECT_EQ(SelectClaims({"quadratic/rate-aligned/control-one-over-T"}).size(), 1);
-  EXPECT_EQ(SelectClaims({}, {"*spectrum"}).size(), 2);
+  EXPECT_EQ(SelectClaims({"quadratic/rate-*aligned", "quadratic/rate-aligned"}).claims.size(), 4);
+  EXPECT_EQ(SelectClaims({"quadratic/rate-aligned/control-one-over-T"}).claims.size(), 1);
+  EXPECT_EQ(SelectClaims({}, {"*/spectrum"}).claims.size(), 2);
+  EXPECT_EQ(SelectClaims({"quadratic/*"}).papers.size(), 1);
+  EXPECT_EQ(SelectClaims({"quadratic/rate-*"}).papers.size(), 0);
   EXPECT_THAT([] { SelectClaims({"spectrum"}); },
               ThrowsMessage<InputError>(HasSubstr("did you mean 'random-features/spectrum'?")));
 }

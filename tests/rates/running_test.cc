@@ -13,14 +13,8 @@ namespace {
 using test::kSmallClaim;
 using test::PlansOf;
 using test::Replaced;
+using test::SetupOf;
 using testing::HasSubstr;
-
-Setup SetupOf(const std::string& experiment, const std::vector<std::string>& assignments = {}) {
-  Entries entries;
-  for (const Assignment& assignment : ParseAssignments(assignments))
-    entries.Set(assignment.key, {assignment.values[0]});
-  return Scope(FindExperiment(experiment, ""), entries).MakeSetup();
-}
 
 std::vector<Outcome> Copy(std::span<const Outcome> outcomes) {
   return {outcomes.begin(), outcomes.end()};
@@ -28,9 +22,15 @@ std::vector<Outcome> Copy(std::span<const Outcome> outcomes) {
 
 TEST(Lab, OutcomesDependOnTheSeedAndOnNothingElse) {
   const auto setups =
-      std::vector{SetupOf("quadratic", {"M=200", "T=5000"}), SetupOf("linear", {"M=200", "T=5000"}),
+      std::vector{SetupOf("quadratic", {"M=200", "T=5000"}),
+                  SetupOf("linear", {"M=200", "T=5000"}),
                   SetupOf("random-features", {"m=150", "d=201", "teacher=worst"}),
                   SetupOf("random-features", {"m=150", "d=201", "gamma0=0.1"}),
+                  SetupOf("random-features", {"m=150", "d=201", "learner=min-norm"}),
+                  SetupOf("quadratic", {"M=200", "T=5000", "at=77", "since=5"}),
+                  SetupOf("quadratic", {"M=200", "T=5000", "form=signed"}),
+                  SetupOf("sketched"),
+                  SetupOf("rf-parts", {"activation=tanh", "data=sphere", "holdout=100"}),
                   SetupOf("rf-spectrum", {"m=9", "d=9", "samples=2000"})};
   Lab together({.threads = 5});
   Lab reseeded({.seed = 2});
@@ -57,8 +57,22 @@ TEST(Jobs, LearnersShareDrawsAndLongJobsGoFirst) {
                                           {SetupOf("quadratic", {"eta=0.01", "v0=0.1"}), 0, 1},
                                           {SetupOf("linear", {"schedule=constant"}), 0, 1}});
   ASSERT_EQ(jobs.size(), 2);
-  EXPECT_EQ(jobs[0].setups[0].Number("T"), 1e5);
-  EXPECT_EQ(jobs[1].setups.size(), 3);
+  EXPECT_EQ(jobs[0].setups->front().Number("T"), 1e5);
+  EXPECT_EQ(jobs[1].setups->size(), 3);
+}
+
+TEST(Jobs, AnyNumberOfReadingsAreOneRun) {
+  std::vector<Need> needs;
+  for (int step = 1; step <= 100; ++step)
+    needs.push_back({SetupOf("quadratic", {fmt::format("at={}", step)}), 0, 1});
+  EXPECT_EQ(MakeJobs(needs).size(), 1);
+}
+
+TEST(Lab, RefusesWhatWouldTakeYears) {
+  Lab lab({});
+  lab.Request(SetupOf("quadratic", {"T=1e15", "M=1e4"}), 1);
+  EXPECT_THAT([&] { lab.Run(""); }, testing::ThrowsMessage<InputError>(testing::AllOf(
+                                        HasSubstr("years"), HasSubstr("--method solve"))));
 }
 
 TEST(CheckClaims, ClaimsOnOneMeasurementShareItsRuns) {
@@ -94,9 +108,9 @@ TEST(CheckClaims, NoClaimRestsOnTheTail) {
   // With so small a model the risk is nearly all tail, which falls at the claimed rate by itself.
   Lab lab({.threads = 2});
   const auto plans =
-      MakePlans(SelectClaims({"quadratic/rate-misaligned"}),
+      MakePlans(SelectClaims({"quadratic/rate-misaligned"}).claims,
                 {.assignments = ParseAssignments({"M=ceil(D/20)", "T=1e4,3e4,1e5,3e5"})});
-  const ClaimResult result = CheckClaims(plans, lab)[0];
+  const ClaimResult result = CheckClaims(plans.claims, lab)[0];
   EXPECT_EQ(result.verdict, Verdict::kInconclusive);
   EXPECT_THAT(result.checks[0].judgement.finding, HasSubstr("tail_share"));
 }

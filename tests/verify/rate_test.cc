@@ -272,5 +272,27 @@ TEST(Comparison, NamesTheCurveAtFault) {
   EXPECT_THAT(broken.finding, HasSubstr("in the other curve"));
 }
 
+TEST(UnknownLogPower, IsFittedBesideTheExponent) {
+  const Declarations unknown = {.unknown_log_power = true};
+  for (const double power : {-2.0, 0.0, 0.7, 3.0}) {
+    const Curve curve = Table(Grid(19, 1e12, 10), [=](double x) {
+      return std::pow(std::log(5 * x), power) / std::sqrt(x);
+    });
+    const JudgeOptions options{.may_round_off = false};
+    const Judgement judgement = Judge(curve, Rate{Order::kTheta, -0.5, 0.005, unknown}, options);
+    EXPECT_EQ(judgement.verdict, kHolds) << judgement;
+    EXPECT_TRUE(judgement.rate->fit.interval.Contains(-0.5)) << judgement;
+    EXPECT_NEAR(*judgement.rate->fit.log_power, power, 0.2);
+    EXPECT_EQ(Judge(curve, Rate{Order::kTheta, -0.51, 0.005, unknown}, options).verdict, kRefuted);
+  }
+}
+
+TEST(UnknownLogPower, CannotBeToldFromTheExponentOnAShortNoisyRange) {
+  const Declarations unknown = {.unknown_log_power = true};
+  EXPECT_EQ(Theta(Table(Grid(10, 1000), Power(-0.5), 0.01), -0.5, unknown).verdict, kInconclusive);
+  EXPECT_THAT(Theta(Table(Grid(6), Power(-0.5)), -0.5, unknown).finding,
+              HasSubstr("needs 7 sizes"));
+}
+
 }  // namespace
 }  // namespace ratecheck

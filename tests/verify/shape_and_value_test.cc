@@ -140,5 +140,12 @@ TEST(Probability, ADivergedRunIsAMiss) {
   EXPECT_EQ(JudgeShare(100, 0, 20).verdict, kRefuted);
 }
 
+TEST(Probability, IsRefutedEvenIfEveryRunDiverged) {
+  std::vector<Replicate> runs(50, {.size = 1, .diverged = true});
+  for (std::size_t seed = 0; seed < runs.size(); ++seed) runs[seed].seed = seed;
+  const Value bound{.relation = Relation::kAtMost, .target = 1, .probability = 0.95};
+  EXPECT_EQ(Judge(Curve::FromRuns(runs), bound).verdict, Verdict::kRefuted);
+}
+
 }  // namespace
 }  // namespace ratecheck

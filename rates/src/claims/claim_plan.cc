@@ -155,8 +155,10 @@ void PlanAgreement(const ClaimSpec& claim, Merged simulated, const Plan& plan, S
   solver.solved = Plain(sweep, Method::kSolve);
 }
 
-void PlanSolver(const ClaimSpec& claim, const Merged& simulated,
-                const std::vector<Assignment>& applied, Plan& plan) {
+void PlanSolver(const ClaimSpec& claim, const Merged& simulated, std::vector<Assignment> applied,
+                Plan& plan) {
+  // --set gives the sizes to simulate, and the solver keeps its own.
+  std::erase_if(applied, [&](const Assignment& a) { return a.key == claim.sweep; });
   Merged start{{claim.base.values}, claim.solver->sizes, Method::kSolve};
   for (const PredictionSpec& prediction : claim.base.predictions)
     start.layer.predictions.push_back(ForSolver(prediction));

@@ -18,6 +18,7 @@ std::set<std::string> SettableKeys(const ClaimSpec& claim, const std::string& bu
     for (const auto& item : own->second.changes.values.items()) keys.insert(item.first);
   }
   for (const auto& item : claim.control_changes.values.items()) keys.erase(item.first);
+  if (claim.search) keys.erase(claim.search->name);
   return keys;
 }
 

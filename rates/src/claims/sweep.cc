@@ -123,7 +123,7 @@ Merged Merge(const ClaimSpec& claim, Merged start, const Layer& changes,
     const std::string where = "--set " + assignment.text;
     const Key* key = claim.experiment->FindKey(assignment.key);
     if (assignment.key == claim.sweep) {
-      if (start.method == Method::kSimulate) start.sizes = SizesFrom(assignment);
+      start.sizes = SizesFrom(assignment);
     } else if (key != nullptr && key->domain.any_text) {
       layer.values.Set(assignment.key, {assignment.WholeValue(), where});
     } else if (assignment.values.size() > 1) {

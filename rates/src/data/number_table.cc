@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <optional>
 
 #include "data/data_file.h"
@@ -43,8 +43,18 @@ std::vector<std::string> Cells(std::string_view line, char separator) {
 
 std::optional<double> Number(std::string cell, char separator) {
   if (cell.starts_with('+')) cell.erase(0, 1);
+  if (constexpr std::string_view kMinus = "−"; cell.starts_with(kMinus))
+    cell.replace(0, kMinus.size(), "-");
   if (separator != ',') std::ranges::replace(cell, ',', '.');
   return ParseNumber(cell);
+}
+
+// A spreadsheet's errors begin with # too, and a row that has one must not vanish.
+bool IsComment(std::string_view line) {
+  constexpr std::array kErrors = {"#N/A",   "#VALUE!", "#DIV/0!", "#REF!",
+                                  "#NAME?", "#NUM!",   "#NULL!"};
+  return line.starts_with('#') &&
+         std::ranges::none_of(kErrors, [&](const char* error) { return line.starts_with(error); });
 }
 
 class TableReader {
@@ -52,11 +62,14 @@ class TableReader {
   explicit TableReader(const std::string& name) : name_(name) {}
 
   void Add(std::string_view line, std::size_t number) {
-    if (Trim(line).empty() || Trim(line).starts_with('#')) return;
+    if (Trim(line).empty() || IsComment(Trim(line))) return;
     const bool first = width_ == 0;
+    if (first && line.starts_with("sep=")) return;
     if (first) separator_ = SeparatorOf(line);
-    const std::vector<std::string> cells = Cells(line, separator_);
+    std::vector<std::string> cells = Cells(line, separator_);
     if (std::ranges::all_of(cells, &std::string::empty)) return;
+    // A separator at the end of a line opens no column.
+    if (cells.back().empty() && (first || cells.size() == width_ + 1)) cells.pop_back();
     if (first && TakeHeader(cells)) return;
     const std::string where = fmt::format("{}:{}", name_, number);
     if (cells.size() != width_) {
@@ -97,7 +110,8 @@ class TableReader {
       numbers += static_cast<std::size_t>(Number(cells[k], separator_).has_value());
       counting += static_cast<std::size_t>(cells[k] == std::to_string(k - unnamed));
     }
-    const bool frame = counting == numbers && counting + 1 + unnamed >= width_ && counting > 2;
+    const bool frame =
+        counting == numbers && counting + 1 + unnamed >= width_ && (unnamed > 0 || counting > 2);
     if (numbers > 0 && !frame) return false;
     skipped_ = unnamed;
     table_.names.assign(cells.begin() + static_cast<std::ptrdiff_t>(unnamed), cells.end());

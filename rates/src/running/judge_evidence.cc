@@ -18,7 +18,7 @@ void ExplainUnbracketed(const Search& search, const Curve& curve, Judgement& jud
   }
 }
 
-// So that a reader sees how tight a bound is.
+// So that a reader sees how tight a bound or a band is.
 void NoteExponent(const Curve& curve, CheckResult& check) {
   constexpr std::size_t kFewestForASlope = 5;
   if (!curve.has_runs() || curve.points().size() < kFewestForASlope) return;
@@ -43,7 +43,7 @@ CheckResult JudgeCheck(const Evidence& evidence, const Check& check, std::size_t
   if (const auto* shape = check.As<Shape>()) result.range = {shape->from, shape->to};
   if (const auto* value = check.As<Value>()) {
     result.of_probability = value->probability.has_value();
-    if (value->relation != Relation::kEqual && !value->probability) NoteExponent(curve, result);
+    if (!value->probability) NoteExponent(curve, result);
   }
   if (const auto* rate = check.As<Rate>()) {
     result.predicted_exponent = rate->exponent;

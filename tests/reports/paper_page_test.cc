@@ -1,0 +1,121 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "ratecheck/reports/report.h"
+#include "ratecheck/reports/results_json.h"
+#include "ratecheck/verify/judge.h"
+#include "support/scratch.h"
+#include "verify/curves.h"
+
+namespace ratecheck::reports {
+namespace {
+
+using enum Verdict;
+using testing::HasSubstr;
+using testing::Not;
+
+Results Paper() {
+  const CheckResult check{"risk",
+                          Judge(test::Table(test::Grid(9), test::Power(-1)), Rate{.exponent = -1})};
+  Results results{1, "quick"};
+  const auto add = [&](const std::string& id, std::optional<Verdict> verdict,
+                       Verdict expected = kHolds) -> ClaimResult& {
+    return results.claims.emplace_back(ClaimResult{.id = id,
+                                                   .paper = "P",
+                                                   .statement = "Said of " + id,
+                                                   .expected = expected,
+                                                   .verdict = verdict,
+                                                   .checks = std::vector(verdict ? 1 : 0, check)});
+  };
+  add("true", kHolds).solver = {true, "", {{"T", "1e30"}}, {check}, {check}};
+  add("logs", kHolds).solver = {false, "its step is too large"};
+  add("misprint", kRefuted, kRefuted);
+  add("mended", kHolds).corrects = "misprint";
+  add("surprise", kRefuted);
+  add("costly", std::nullopt);
+  add("unguarded", kHolds);
+  add("lax-control", kInconclusive, kRefuted).control_of = "unguarded";
+  results.figures = {{.id = "curves",
+                      .paper = "P",
+                      .title = "<b>|&",
+                      .curves = {{"a<b", false, check.judgement.points}}},
+                     {.id = "map",
+                      .paper = "P",
+                      .map = HeatMap{"n", {1, 2}, {1, 4}, {1, NAN, 3, 4}, {1, 2, 3, 4}, {2, NAN}}}};
+  results.papers = {{"P",
+                     "../p",
+                     {{"S1", "<x>|y", "", "", {"true", "curves"}},
+                      {"S2", "", "up to logarithms", "", {"logs"}},
+                      {"S3", "", "", "", {"misprint", "mended"}},
+                      {"S4", "", "", "", {"surprise"}},
+                      {"S5", "", "", "", {"costly"}},
+                      {"S6", "", "", "", {"unguarded"}},
+                      {"S7", "", "", "A definition."}},
+                     {"Why?"}}};
+  return results;
+}
+
+std::string PageOf(const Results& results) {
+  for (const File& file : RenderReport(results)) {
+    if (file.path == "paper-p.md") return file.content;
+  }
+  return "";
+}
+
+// The statements that are listed under a heading.
+std::string Listed(const std::string& page, const std::string& heading) {
+  const std::size_t start = page.find(heading);
+  const std::string section = page.substr(start, page.find("\n## ", start) - start);
+  std::string digits;
+  for (std::size_t at = section.find("**S"); at != std::string::npos;
+       at = section.find("**S", at + 1))
+    digits += section[at + 3];
+  return digits;
+}
+
+TEST(PaperPage, SortsTheStatementsByThisRunsVerdicts) {
+  const std::string page = PageOf(Paper());
+  EXPECT_EQ(Listed(page, "## What holds\n"), "1");
+  EXPECT_EQ(Listed(page, "## What holds up to"), "23");
+  EXPECT_EQ(Listed(page, "## What fails"), "34");
+  EXPECT_EQ(Listed(page, "## What remains open"), "56");
+  for (const char* part :
+       {"**As printed.** Said of misprint", "**Corrected.** Said of mended",
+        "| S7 |  | A definition. |", "Why?", "does **not** count, because its step is too large",
+        "Simulation against the solver"})
+    EXPECT_THAT(page, HasSubstr(part));
+}
+
+TEST(PaperPage, KeepsTextAsTextAndSurvivesStorage) {
+  EXPECT_THAT(PageOf(Paper()), HasSubstr(R"(| \<x>\|y |)"));
+  const std::vector<File> files = RenderReport(Paper());
+  const std::vector<File> again = RenderReport(ResultsFromJson(ToJson(Paper())));
+  ASSERT_EQ(files.size(), again.size());
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    EXPECT_EQ(files[i].content, again[i].content) << files[i].path;
+    if (files[i].path.ends_with(".svg")) {
+      EXPECT_THAT(files[i].content, Not(testing::ContainsRegex("<b>|a<b|nan[\" ]")));
+    }
+  }
+}
+
+TEST(PaperPage, GoesWithItsReportAndNeverReplacesAUsersFile) {
+  const test::Scratch folder;
+  folder.Write("paper-notes.md", "mine");
+  WriteReport(folder.path(), RenderReport(Paper()));
+  EXPECT_THAT(test::Contents(folder.path() / "index.md"), HasSubstr("(paper-p.md#mended)"));
+  Results partial = Paper();
+  partial.papers.clear();
+  WriteReport(folder.path(), RenderReport(partial));
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "paper-p.md"));
+  EXPECT_EQ(test::Contents(folder.path() / "paper-notes.md"), "mine");
+
+  folder.Write("paper-p.md", "mine too");
+  const auto before = test::Snapshot(folder.path());
+  EXPECT_THROW(WriteReport(folder.path(), RenderReport(Paper())), UnusableFolder);
+  EXPECT_EQ(test::Snapshot(folder.path()), before);
+}
+
+}  // namespace
+}  // namespace ratecheck::reports
