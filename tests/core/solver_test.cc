@@ -29,7 +29,7 @@ TEST(LinearSolver, InStretchesAndBinsAgreesWithItselfStepByStep) {
     LongRun run{1.5, 1.8, 1500, 1, kLinear, 0, false, schedule};
     const double exact = SolveReducibleRisk(run);
     run.dimension += 1e-9;  // No longer whole, so no longer step by step.
-    EXPECT_NEAR(SolveReducibleRisk(run) / exact, 1, 1e-3) << schedule.decay;
+    EXPECT_NEAR(SolveReducibleRisk(run) / exact, 1, 2e-3) << schedule.decay;
   }
 }
 

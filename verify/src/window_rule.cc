@@ -244,6 +244,12 @@ Bracket BracketWithLogPower(const LogCurve& curve, int looks) {
         // ln(c x)^k is ln(x)^k times a correction in 1 / t, which fades far slower than any power.
         const Vector correction = window.Column([end](double u) { return end / (end + u); });
         Candidate candidate = FitWindow(window, {window.Ones(), log_t}, correction, quantile, tail);
+        // The next correction, in 1 / t^2, leaves no residual to speak of, yet moves the limit.
+        constexpr double kShareOfNextOrder = 0.25;
+        constexpr double kRounding = 1e-9;
+        Interval& interval = candidate.bracket.interval;
+        const double margin = kShareOfNextOrder * (interval.upper - interval.lower) + kRounding;
+        interval = {interval.lower - margin, interval.upper + margin};
         candidate.bracket.log_power =
             Dot(Regression({window.Ones(), window.u, log_t}).LastCoefficient(), window.z);
         return candidate;

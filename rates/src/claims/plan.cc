@@ -19,6 +19,14 @@ std::set<std::string> SettableKeys(const ClaimSpec& claim, const std::string& bu
   }
   for (const auto& item : claim.control_changes.values.items()) keys.erase(item.first);
   if (claim.search) keys.erase(claim.search->name);
+  if (const auto& figure = claim.figure) {
+    for (const auto& axis : {figure->rows, figure->columns}) {
+      if (axis) keys.erase(axis->name);
+    }
+    for (const CurveSpec& curve : figure->curves) {
+      for (const auto& tuned : curve.tuned) keys.erase(tuned.first);
+    }
+  }
   return keys;
 }
 
