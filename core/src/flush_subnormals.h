@@ -19,7 +19,7 @@ class FlushSubnormals {
   FlushSubnormals& operator=(const FlushSubnormals&) = delete;
 
  private:
-#if defined(__SSE__)
+#ifdef __SSE__
   static constexpr std::uint64_t kFlushBits = 0x8040;  // FTZ and DAZ in MXCSR.
   static std::uint64_t Read() { return _mm_getcsr(); }
   static void Write(std::uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }

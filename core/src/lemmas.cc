@@ -27,8 +27,9 @@ double LargestContraction(const PowerLaw& law, std::size_t learned, double step,
     const double rate = step * law.Eigenvalue(i) * law.Target(i);
     const double factor = index < learned ? std::pow(1 - rate / 4, 2) : 1;
     double entry = 25.0 / 4 * rate;
-    for (std::uint64_t t = 0; t < steps && entry > 0; ++t, entry *= factor) {
+    for (std::uint64_t t = 0; t < steps && entry > 0; ++t) {
       largest = std::max(largest, static_cast<double>(t + 1) * entry);
+      entry *= factor;
     }
   }
   return largest;

@@ -69,7 +69,7 @@ class LinearBin {
 
   [[nodiscard]] static double Bias() { return 0; }
 
-  Response Advance(const LongSchedule::Stretch& stretch) {
+  [[nodiscard]] Response Advance(const LongSchedule::Stretch& stretch) const {
     const double rate = stretch.size * bin_.eigenvalue;
     const double loss = 2 * rate * (1 - rate);
     const double exponent = stretch.steps * std::log1p(-loss);
@@ -251,7 +251,7 @@ void CheckQuadratic(const LongRun& run) {
     const double spread =
         2 * step * std::min(x, 1 + std::abs(std::log(bin.target / from))) / bin.target;
     feedback += weight * step * std::max(from, to);
-    jitter = std::max(jitter, spread);
+    if (from > 0) jitter = std::max(jitter, spread);
     noise_on_the_way += weight * std::pow(from - bin.target, 2);
     transit += own_bias * progress * spread * noise_on_the_way;
     bias += own_bias;

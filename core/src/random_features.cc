@@ -40,8 +40,8 @@ class Simulator {
                     static_cast<double>(batch.count));
     }
 
-    std::vector<BiasVariance> results;
-    for (std::size_t k = 0; k < trainings_.size(); ++k) results.push_back(Errors(k));
+    std::vector<BiasVariance> results(trainings_.size());
+    for (std::size_t k = 0; k < trainings_.size(); ++k) results[k] = Errors(k);
     return results;
   }
 

@@ -109,7 +109,7 @@ class Overview {
         links[Group::kFails].push_back(Link(id));
       } else {
         links[IsConfirmed(*claim) ? Group::kHolds : Group::kOpen].push_back(Link(id));
-        corrected = corrected || claim->corrects;
+        corrected = corrected || (claim->corrects && IsConfirmed(*claim));
       }
     }
     const auto add = [&](Group group, const std::string& words) {

@@ -106,6 +106,15 @@ TEST(Observed, MustUseAMeasurement) {
               testing::ThrowsMessage<InputError>(HasSubstr("could never be wrong")));
 }
 
+TEST(Observed, AFaultIsLaidAtTheFormulasDoor) {
+  EXPECT_THAT([] { PlansOf(Replaced(kObserved, "other_excess_risk", "other_excess")); },
+              testing::ThrowsMessage<InputError>(HasSubstr("did you mean 'other_excess_risk'?")));
+  EXPECT_THAT(Checked(PlansOf(Replaced(kObserved, "T * excess_risk", "ln(-excess_risk)")))[0]
+                  .checks[0]
+                  .judgement.finding,
+              HasSubstr("the formula for ratio"));
+}
+
 TEST(Search, FindsTheVertexOfAnyLogParabola) {
   test::ExpectProperty([] {
     const double vertex = test::AnyBetween(3, 30);
@@ -154,6 +163,15 @@ TEST(Figures, ShowOnlyRunsThatTuningHasNotSeen) {
   EXPECT_THAT(figure.notes[0], HasSubstr("eta = 0.2."));
   EXPECT_TRUE(figure.curves[1].reference);
   EXPECT_NEAR(figure.curves[1].points[1].estimate.mean, mean / 4, 1e-12);
+}
+
+TEST(Figures, NameWhatIsWrongWithThemOrMissingFromThem) {
+  EXPECT_THAT([] { test::AllPlansOf(Replaced(kFigure, "tune.eta", "tune.T")); },
+              testing::ThrowsMessage<InputError>(HasSubstr("cannot be tuned")));
+  Lab lab({});
+  const FigureResult figure =
+      MeasureFigures(test::AllPlansOf(Replaced(kFigure, "1 / T", "T - 250")).figures, lab)[0];
+  EXPECT_THAT(figure.notes, testing::Contains(HasSubstr("1 of 4 values are not positive")));
 }
 
 TEST(Figures, TheSolverGivesEveryExponentOfTheMap) {

@@ -110,6 +110,7 @@ TEST(Value, ATargetOfZeroNeedsAnAbsoluteTolerance) {
 
 Judgement JudgeShare(unsigned hits, unsigned misses, unsigned diverged = 0) {
   std::vector<Replicate> runs;
+  runs.reserve(hits + misses + diverged);
   for (unsigned i = 0; i < hits + misses + diverged; ++i) {
     runs.push_back({1, i, i < hits ? 1.0 : 3.0, i >= hits + misses});
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ostream>
+#include <utility>
 
 namespace ratecheck {
 namespace {
@@ -17,7 +18,7 @@ std::string SlopeCells(const SlopeFit& fit, double size) {
     slope = fmt::format("{:7.3f}", local->mean);
     if (local->standard_error > 0) slope += fmt::format(" +- {:.3f}", local->standard_error);
   }
-  const bool in_window = static_cast<std::size_t>(fit.points.end() - point) <= fit.window;
+  const bool in_window = std::cmp_less_equal(fit.points.end() - point, fit.window);
   return fmt::format("  {:<17}{}", slope, in_window ? "  fitted" : "");
 }
 

@@ -119,8 +119,8 @@ Evidence MakeEvidence(const ClaimSpec& claim, const Merged& merged, ClaimResult&
       Reject(prediction.where, "a comparison does not go with a search; remove one");
     if (claim.observed.Find(check.quantity) == nullptr)
       claim.other->experiment->QuantityIndex(check.quantity, prediction.where);
-    // NOLINTNEXTLINE(readability-suspicious-call-argument): the second curve is the first of its
-    // own sweep.
+    // The second curve is the first of its own sweep.
+    // NOLINTNEXTLINE(readability-suspicious-call-argument)
     evidence.other = MakeSweep(claim, merged, other_scopes, scopes);
   }
   CheckSweep(claim, evidence, merged.sizes.where);

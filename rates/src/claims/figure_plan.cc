@@ -63,6 +63,7 @@ void PlanMap(const ClaimSpec& spec, Merged merged, FigurePlan& plan) {
     }
   }
   plan.fits_exponents = figure.columns.has_value();
+  if (plan.fits_exponents) plan.result.logarithmic = false;
   plan.marks_peaks = figure.marks_peaks;
   if (figure.columns) {
     plan.result.x_label = figure.columns->name;

@@ -11,7 +11,8 @@ constexpr std::size_t kMostCurves = 8;  // The report has so many colours.
 constexpr double kMostTuned = 1000;
 constexpr std::size_t kLongestAxis = 100;
 
-CurveSpec ReadCurve(const TomlTable& table, const FigureSpec& figure, const SpecReader& reader) {
+CurveSpec ReadCurve(const TomlTable& table, const ClaimSpec& spec, const SpecReader& reader) {
+  const FigureSpec& figure = *spec.figure;
   table.AllowOnly({"label", "y", "experiment", "parameters", "tune", "through"});
   CurveSpec curve{table.Text("label"),
                   table.NumberOrText("y"),
@@ -20,6 +21,10 @@ CurveSpec ReadCurve(const TomlTable& table, const FigureSpec& figure, const Spec
                   table.TextOr("through", "")};
   const TomlTable tuned = table.Table("tune");
   tuned.AllowOnly(Names(curve.changes.experiment->keys), "parameter");
+  if (tuned.Has(spec.sweep))
+    Reject(tuned.Where(spec.sweep), "{} is swept, so it cannot be tuned", spec.sweep);
+  if (std::ranges::count(figure.curves, curve.label, &CurveSpec::label) > 0)
+    Reject(table.Where("label"), "an earlier curve has this label; give each its own");
   double settings = 1;
   for (const std::string& key : tuned.Keys()) {
     curve.tuned.emplace_back(key, tuned.List(key));
@@ -55,6 +60,8 @@ void ReadMap(const TomlTable& table, const ClaimSpec& spec, const SpecReader& re
   figure.marks_peaks = table.FlagOr("peaks", figure.marks_peaks);
   if (!figure.rows && (figure.columns || figure.marks_peaks))
     Reject(spec.where, "columns and peaks belong to a map; add rows");
+  if (figure.columns && figure.columns->name == figure.rows->name)
+    Reject(spec.where, "rows and columns both have {}; give each its own name", figure.rows->name);
   if (figure.predicted && !figure.columns)
     Reject(spec.where, "predicted belongs to a map of exponents; add rows and columns");
   if (figure.rows && (figure.curves.size() > 1 || !figure.curves[0].tuned.empty()))
@@ -77,7 +84,7 @@ void ReadFigure(const TomlTable& table, int format, ClaimSpec& spec) {
 
   if (table.Has("curve")) figure.curves.clear();
   for (const TomlTable& curve : table.Tables("curve"))
-    figure.curves.push_back(ReadCurve(curve, figure, reader));
+    figure.curves.push_back(ReadCurve(curve, spec, reader));
   if (figure.curves.empty() || figure.curves.size() > kMostCurves) {
     Reject(spec.where, "give from 1 to {} [[figure.curve]] tables, each with a label and a y",
            kMostCurves);

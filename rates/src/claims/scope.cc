@@ -70,6 +70,12 @@ double Scope::Number(const Entry& formula) {
   return Evaluate(formula, [&](const std::string& name) { return Variable(name, formula); });
 }
 
+std::vector<std::string> Scope::KnownNames() const {
+  std::vector<std::string> known = Names(experiment_.derived);
+  for (const auto& item : entries_.items()) known.push_back(item.first);
+  return known;
+}
+
 Parameter Scope::Value(const std::string& name) {
   if (const auto known = values_.find(name); known != values_.end()) return known->second;
   const Entry& entry = *entries_.Find(name);
@@ -110,9 +116,7 @@ double Scope::Variable(const std::string& name, const Entry& user) {
   }
   const auto derived = std::ranges::find(experiment_.derived, name, &Derived::name);
   if (derived == experiment_.derived.end()) {
-    std::vector<std::string> known = Names(experiment_.derived);
-    for (const auto& item : entries_.items()) known.push_back(item.first);
-    Reject(user.where, "'{}' has the {}", user.text, Unknown("name", name, known));
+    Reject(user.where, "'{}' has the {}", user.text, Unknown("name", name, KnownNames()));
   }
   const double value = derived->value(MakeSetup());
   if (!std::isfinite(value)) {

@@ -36,6 +36,7 @@ class Scope {
 
   Setup MakeSetup();
   double Number(const Entry& formula);
+  [[nodiscard]] std::vector<std::string> KnownNames() const;
   // Of a key or a definition.
   Parameter Value(const std::string& name);
 

@@ -78,6 +78,21 @@ bool Measures(const std::map<double, Setup>& setups, std::string_view quantity) 
                                                quantity, &Quantity::name) > 0;
 }
 
+[[noreturn]] void RejectName(const std::string& name, const Entry& formula, const Sweep& sweep,
+                             const Scope& scope) {
+  if (name.starts_with(kOtherPrefix) && sweep.other_setups.empty()) {
+    Reject(formula.where, "{} needs a second curve; add a table [claim.other]", name);
+  }
+  std::vector<std::string> known = scope.KnownNames();
+  for (const Quantity& quantity : sweep.setups.begin()->second.experiment->quantities)
+    known.push_back(quantity.name);
+  if (!sweep.other_setups.empty()) {
+    for (const Quantity& quantity : sweep.other_setups.begin()->second.experiment->quantities)
+      known.push_back(std::string(kOtherPrefix) + quantity.name);
+  }
+  Reject(formula.where, "'{}' has the {}", formula.text, Unknown("name", name, known));
+}
+
 Observed MakeObserved(const std::string& name, const Entry& formula, const Sweep& sweep,
                       Scopes& scopes) {
   Observed observed{name, formula};
@@ -88,6 +103,8 @@ Observed MakeObserved(const std::string& name, const Entry& formula, const Sweep
       observed.inputs.push_back(used);
       continue;
     }
+    const Scope& first = scopes.begin()->second;
+    if (std::ranges::count(first.KnownNames(), used) == 0) RejectName(used, formula, sweep, first);
     for (auto& [size, scope] : scopes)
       observed.constants[size][used] = scope.Number({used, formula.where});
   }

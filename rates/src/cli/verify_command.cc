@@ -35,7 +35,7 @@ std::optional<Calibration> EarlierCalibration(const ReportFolder& folder) {
     std::optional<Calibration> calibration = EarlierResults(folder).value_or(Results()).calibration;
     if (calibration && calibration->version == ThisBuild().version) return calibration;
   } catch (const InputError&) {
-    // Unreadable results have nothing to keep, and are about to be replaced.
+    return std::nullopt;  // Unreadable results have nothing to keep, and are about to be replaced.
   }
   return std::nullopt;
 }

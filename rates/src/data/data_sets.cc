@@ -172,8 +172,13 @@ core::Examples Read(const DataSource& source) {
   const std::string content = ReadDataFile(source.file);
   const bool is_idx = LooksLikeIdx(content) || !source.labels.empty() ||
                       fs::path(source.file).filename().string().find("-ubyte") != std::string::npos;
-  return is_idx ? FromImages(source, content)
-                : FromTable(source, ParseNumberTable(content, source.file));
+  core::Examples examples = is_idx ? FromImages(source, content)
+                                   : FromTable(source, ParseNumberTable(content, source.file));
+  if (std::ranges::all_of(examples.inputs, [](float input) { return input == 0; })) {
+    RejectData(source.file, "{} is constant, so there is nothing to learn from",
+               is_idx ? "every image" : "every input column");
+  }
+  return examples;
 }
 
 }  // namespace

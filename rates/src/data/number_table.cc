@@ -85,7 +85,7 @@ class TableReader {
       if (!value) {
         RejectData(where,
                    "cell {} is '{}', but must be a finite number; fill it in, or remove the row or "
-                   "the column. Only one line may be a header",
+                   "the column. A header is one line, with no number in it",
                    k + 1, cells[k].substr(0, kLongestQuote));
       }
       table_.values.push_back(*value);

@@ -88,6 +88,16 @@ void Validate(const Setup& setup) {
     Reject("", "{} is {}, but must be at most {}, which is {}", key, setup.Number(key), limit,
            setup.Number(limit));
   }
+  if (setup.Number("at") < setup.Number("T") && setup.Word("output") != "last") {
+    Reject("", "output={} exists only at the end of a run; leave at out, or sweep T",
+           setup.Word("output"));
+  }
+  // From this coordinate on the variance underflows, which matters unless the signal has long since
+  // vanished.
+  const double vanishing = std::min(setup.Number("M"), std::exp(700 / setup.Number("alpha")));
+  if (vanishing < setup.Number("M") && setup.Number("beta") * std::log(vanishing) < 40) {
+    Reject("", "M^-alpha is too small for a double; lower alpha or M");
+  }
   if (setup.Number("since") > 0 && ModelOf(setup) == core::Parameterization::kSigned) {
     Reject("", "form=signed keeps no extremes; leave since out");
   }

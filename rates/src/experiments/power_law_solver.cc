@@ -1,6 +1,7 @@
 // The quadratic paper's experiments at real sizes: the solver, and what formulas may derive.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "experiments/built_in.h"
@@ -31,6 +32,12 @@ std::string Objection(const Setup& setup) {
   if (setup.Word("output") != "last")
     return fmt::format("the solver knows the last iterate only, not output={}",
                        setup.Word("output"));
+  constexpr double kLargestLogarithm = 700;
+  const double widest =
+      std::max(setup.Number("alpha"), setup.Number("beta")) * std::log(setup.Number("M"));
+  const double loudest = 4 * std::log(std::max({setup.Number("sigma"), StartOf(setup), 1.0}));
+  if (std::max(widest, loudest) > kLargestLogarithm)
+    return "M^alpha, M^beta, sigma or the start is too large for the solver's doubles";
   try {
     core::CheckSolvable(LongRunOf(setup));
   } catch (const core::BeyondSolver& reason) {

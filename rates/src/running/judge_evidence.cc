@@ -9,12 +9,22 @@
 namespace ratecheck::rates {
 namespace {
 
-void ExplainUnbracketed(const Search& search, const Curve& curve, Judgement& judgement) {
-  for (const Point& point : curve.points()) {
-    if (!std::isnan(point.estimate.mean) || point.diverged > 0) continue;
-    judgement.finding = fmt::format("at {} = {:g} the best {} lies at an end of the searched range",
-                                    curve.size_name(), point.size, search.spec.name);
+// Runs give finite numbers, so any other comes from a search or a formula.
+void ExplainMissingValue(const Sweep& sweep, const Curve& curve, CheckResult& check) {
+  const auto point = std::ranges::find_if(curve.points(), [](const Point& p) {
+    return !std::isfinite(p.estimate.mean) && p.diverged == 0;
+  });
+  if (point == curve.points().end()) return;
+  Judgement& judgement = check.judgement;
+  const std::string at = fmt::format("at {} = {:g}", curve.size_name(), point->size);
+  if (sweep.search && check.quantity == sweep.search->spec.Result()) {
+    judgement.finding = fmt::format("{} the best {} lies at an end of the searched range", at,
+                                    sweep.search->spec.name);
     judgement.advice = {.runs_cannot_help = !curve.has_runs(), .text = "Widen the search."};
+  } else if (std::ranges::count(sweep.observed, check.quantity, &Observed::name) > 0) {
+    judgement.finding =
+        fmt::format("{} the formula for {} gives no finite number", at, check.quantity);
+    judgement.advice = {.runs_cannot_help = true, .text = "Mend the formula."};
   }
 }
 
@@ -38,8 +48,7 @@ CheckResult JudgeCheck(const Evidence& evidence, const Check& check, std::size_t
   CheckResult result{check.quantity,
                      JudgePrediction(check.prediction, curve, other, evidence.judge_options),
                      check.tolerance_reason};
-  if (const auto& search = evidence.sweep.search)
-    ExplainUnbracketed(*search, curve, result.judgement);
+  ExplainMissingValue(evidence.sweep, curve, result);
   if (const auto* shape = check.As<Shape>()) result.range = {shape->from, shape->to};
   if (const auto* value = check.As<Value>()) {
     result.of_probability = value->probability.has_value();

@@ -73,10 +73,14 @@ void AddCurve(const PlannedCurve& planned, const Curve& curve, FigureResult& res
   result.curves.push_back(drawn);
 }
 
+constexpr std::size_t kFewestForALogarithm = 7;
+
 void AddCells(const FigurePlan& plan, const Curve& curve, HeatMap& map) {
   if (plan.fits_exponents) {
-    const auto fit =
-        FitSlope(curve, {.unknown_log_power = !curve.has_runs()}, {.may_round_off = false});
+    const auto fit = FitSlope(
+        curve,
+        {.unknown_log_power = !curve.has_runs() && curve.points().size() >= kFewestForALogarithm},
+        {.may_round_off = false});
     map.cells.push_back(fit ? fit->slope : std::numeric_limits<double>::quiet_NaN());
     return;
   }
@@ -84,6 +88,28 @@ void AddCells(const FigurePlan& plan, const Curve& curve, HeatMap& map) {
   for (const Point& point : curve.points()) row.push_back(point.estimate.mean);
   map.cells.insert(map.cells.end(), row.begin(), row.end());
   if (plan.marks_peaks) map.peaks.push_back(PeakPlace(map.columns, row));
+}
+
+void NoteGaps(FigureResult& result) {
+  std::vector<double> values = result.map ? result.map->cells : std::vector<double>();
+  for (const FigureCurve& curve : result.curves) {
+    for (const MeasuredPoint& point : curve.points) values.push_back(point.estimate.mean);
+  }
+  const auto missing =
+      std::ranges::count_if(values, [](double value) { return !std::isfinite(value); });
+  const auto hidden =
+      std::ranges::count_if(values, [&](double value) { return result.logarithmic && value <= 0; });
+  if (missing > 0) {
+    result.notes.push_back(
+        fmt::format("{} of {} values are missing: every run diverged, y is no number, or no slope "
+                    "could be fitted.",
+                    missing, values.size()));
+  }
+  if (hidden > 0) {
+    result.notes.push_back(
+        fmt::format("{} of {} values are not positive, and show only with logarithmic = false.",
+                    hidden, values.size()));
+  }
 }
 
 FigureResult Draw(const FigurePlan& plan, const std::vector<Shown>& shown_curves, const Lab& lab) {
@@ -106,9 +132,10 @@ FigureResult Draw(const FigurePlan& plan, const std::vector<Shown>& shown_curves
     const std::string warning = condition ? condition->Warning(condition->value(setup)) : "";
     if (!warning.empty()) result.notes.push_back("Warning: " + warning + '.');
   }
+  NoteGaps(result);
   if (diverged > 0) {
     result.notes.push_back(
-        fmt::format("Up to {} of {} runs diverged at one point; means are over the survivors.",
+        fmt::format("Up to {} of {} runs diverged at one point; means are over any survivors.",
                     diverged, plan.replicates));
   }
   return result;
@@ -136,6 +163,7 @@ std::vector<FigureResult> MeasureFigures(const std::vector<FigurePlan>& plans, L
   lab.Run("figures");
 
   std::vector<FigureResult> results;
+  results.reserve(plans.size());
   for (std::size_t i = 0; i < plans.size(); ++i)
     results.push_back(Draw(plans[i], shown_curves[i], lab));
   return results;
