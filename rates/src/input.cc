@@ -37,8 +37,9 @@ std::size_t EditDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-// People often leave out the paper's part of an id.
+// People often leave out the paper's part of an id, or the last word of a name.
 std::size_t DistanceToName(std::string_view typed, std::string_view name) {
+  if (name.starts_with(std::string(typed) + '_')) return 1;
   const std::string_view own_part = name.substr(name.find('/') + 1);
   return std::min(EditDistance(typed, name), EditDistance(typed, own_part));
 }
