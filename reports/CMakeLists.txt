@@ -4,11 +4,13 @@ ratecheck_add_library(reports
   src/axis.cc
   src/calibration_tables.cc
   src/canvas.cc
+  src/changes.cc
   src/claim_figures.cc
   src/claim_section.cc
   src/figure.cc
   src/figure_section.cc
   src/heat_map.cc
+  src/junit.cc
   src/layout.cc
   src/markup.cc
   src/paper_overview.cc

@@ -1,7 +1,9 @@
 ratecheck_add_library(verify
   src/advice.cc
+  src/baseline.cc
   src/calibration.cc
   src/curve.cc
+  src/curve_shifts.cc
   src/decide_rate.cc
   src/decide_shape.cc
   src/decide_value.cc

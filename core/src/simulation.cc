@@ -16,6 +16,8 @@ std::string VectorTarget() {
   return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
 }
 
+std::string BlasBuild() { return openblas_get_config(); }
+
 std::string BlasKernel() { return openblas_get_corename(); }
 
 }  // namespace ratecheck::core

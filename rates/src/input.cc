@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <fstream>
 #include <numeric>
 #include <system_error>
@@ -39,6 +40,9 @@ std::size_t EditDistance(std::string_view a, std::string_view b) {
 
 // People often leave out the paper's part of an id, or the last word of a name.
 std::size_t DistanceToName(std::string_view typed, std::string_view name) {
+  constexpr std::size_t kLongestCompared = 200;
+  typed = typed.substr(0, kLongestCompared);
+  name = name.substr(0, kLongestCompared);
   if (name.starts_with(std::string(typed) + '_')) return 1;
   const std::string_view own_part = name.substr(name.find('/') + 1);
   return std::min(EditDistance(typed, name), EditDistance(typed, own_part));
@@ -154,6 +158,17 @@ std::string ShellQuote(std::string_view argument) {
   std::string quoted = "'";
   for (const char c : argument) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
   return quoted + '\'';
+}
+
+std::string ShellCommand(const std::vector<std::string>& arguments) {
+  std::vector<std::string> words(arguments.size());
+  std::ranges::transform(arguments, words.begin(), ShellQuote);
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+std::string Environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
 }
 
 }  // namespace ratecheck::rates

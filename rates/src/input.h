@@ -69,5 +69,9 @@ std::string ReadFile(const std::filesystem::path& path, std::size_t most_bytes);
 
 // Quotes an argument for a POSIX shell, if it needs that.
 std::string ShellQuote(std::string_view argument);
+std::string ShellCommand(const std::vector<std::string>& arguments);
+
+// Empty if the variable is not set.
+std::string Environment(const char* name);
 
 }  // namespace ratecheck::rates

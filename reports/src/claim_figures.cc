@@ -15,10 +15,15 @@ namespace {
 
 constexpr std::array kSeriesInks = {Ink::kMeasured, Ink::kSecond, Ink::kThird};
 
+template <typename Points, typename Part>
+const char* PointLabel(const Points& points, Part estimate) {
+  const bool exact = std::ranges::all_of(
+      points, [&](const auto& point) { return (point.*estimate).standard_error == 0; });
+  return exact ? "value" : "mean ± 2 standard errors";
+}
+
 const char* PointLabel(const Judgement& judgement) {
-  const bool exact = std::ranges::all_of(judgement.points,
-                                         [](const MeasuredPoint& p) { return p.replicates == 0; });
-  return exact ? "computed value" : "mean ± 2 standard errors";
+  return PointLabel(judgement.points, &MeasuredPoint::estimate);
 }
 
 Series Means(const Judgement& judgement, Style style, Ink ink, const std::string& label) {
@@ -90,6 +95,11 @@ void AddFit(Figure& figure, const SlopeFit& fit, Ink ink, const std::string& lab
        {{beside_end, fit.slope, fit.interval.lower, fit.interval.upper}}});
 }
 
+void AddWindow(Figure& figure, const SlopeFit& fit) {
+  const auto [first, last] = std::minmax(Window(fit).front().axis, Window(fit).back().axis);
+  figure.panels[0].bands.push_back({Ink::kFit, "fitted window", {first, last}});
+}
+
 Figure SlopePanels(const CheckResult& check, const std::string& x_label) {
   return {"", x_label, {{check.quantity, true}, {"local slope", false}}};
 }
@@ -109,8 +119,7 @@ Figure RateFigure(const CheckResult& check, const RateEvidence& rate) {
   figure.panels[0].series.push_back({Style::kDashes, Ink::kClaimed,
                                      fmt::format("claimed slope {:.3f}", rate.predicted),
                                      ThroughWindow(fit, rate.predicted, fit.points)});
-  const Interval window{Window(fit).front().axis, Window(fit).back().axis};
-  figure.panels[0].bands.push_back({Ink::kFit, "fitted window", window});
+  AddWindow(figure, fit);
   figure.panels[1].series.push_back(
       Level(rate.predicted, fit.points.front().axis, fit.points.back().axis, Ink::kClaimed));
   figure.panels[1].bands.push_back({Ink::kClaimed, "slopes that agree", {}, rate.allowed});
@@ -233,6 +242,16 @@ std::vector<Figure> Figures(const std::vector<CheckResult>& checks, const std::s
 
 std::vector<Figure> ClaimFigures(const ClaimResult& claim) {
   return Figures(claim.checks, fmt::format("{}: {}", claim.id, VerdictName(claim)));
+}
+
+Figure SlopeFigure(const FigureResult& result) {
+  Figure figure = SlopePanels({result.y_label}, result.x_label);
+  figure.title = result.title;
+  const SlopeFit& fit = *result.fit;
+  if (fit.points.empty()) return figure;
+  AddFit(figure, fit, Ink::kMeasured, PointLabel(fit.points, &FitPoint::adjusted), 0);
+  AddWindow(figure, fit);
+  return figure;
 }
 
 std::vector<Figure> SolverFigures(const ClaimResult& claim) {

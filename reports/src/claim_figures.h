@@ -13,4 +13,7 @@ std::vector<Figure> ClaimFigures(const ClaimResult& claim);
 // The same for the solver's checks. A control would only repeat its claim's curve, and has none.
 std::vector<Figure> SolverFigures(const ClaimResult& claim);
 
+// For a figure that is a fitted slope without a claim.
+Figure SlopeFigure(const FigureResult& result);
+
 }  // namespace ratecheck::reports

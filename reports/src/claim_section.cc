@@ -36,24 +36,38 @@ std::string SizesText(const Judgement& judgement) {
                      Number(points.back().size));
 }
 
-std::string SettingText(const ClaimResult& claim, const ClaimResult* parent) {
-  std::vector<std::string> settings;
-  for (const Setting& setting : claim.setting) {
-    if (parent != nullptr && std::ranges::count(parent->setting, setting) > 0) continue;
-    settings.push_back(MarkdownCode(fmt::format("{} = {}", setting.name, setting.text)));
+std::string SettingList(const std::vector<Setting>& settings) {
+  std::vector<std::string> items;
+  items.reserve(settings.size());
+  for (const Setting& setting : settings)
+    items.push_back(MarkdownCode(fmt::format("{} = {}", setting.name, setting.text)));
+  return fmt::to_string(fmt::join(items, ", "));
+}
+
+std::string Basis(const ClaimResult& claim) {
+  const MeasuredPoint& first = claim.checks[0].judgement.points.front();
+  if (claim.experiment != kTableExperiment) {
+    return first.replicates == 0
+               ? "computed exactly"
+               : fmt::format("with {} replicates each (look {} of {})", first.replicates,
+                             claim.looks_used, claim.looks_planned);
   }
-  std::string text = fmt::format("The {} experiment with {}.", MarkdownCode(claim.experiment),
-                                 fmt::join(settings, ", "));
+  if (first.replicates > 0) return fmt::format("with {} runs at the first", first.replicates);
+  return first.estimate.standard_error > 0 ? "with given standard errors" : "with one value each";
+}
+
+std::string SettingText(const ClaimResult& claim, const ClaimResult* parent) {
+  std::string text = SettingSentence(claim.experiment, claim.setting);
   if (parent != nullptr) {
-    text = fmt::format("That of its claim{}{}.", settings.empty() ? "" : ", but with ",
-                       fmt::join(settings, ", "));
+    std::vector<Setting> own = claim.setting;
+    std::erase_if(own,
+                  [&](const Setting& s) { return std::ranges::count(parent->setting, s) > 0; });
+    text =
+        fmt::format("That of its claim{}{}.", own.empty() ? "" : ", but with ", SettingList(own));
   }
   const Judgement& judgement = claim.checks[0].judgement;
   if (judgement.points.empty()) return text;
-  const std::size_t replicates = judgement.points.front().replicates;
-  if (replicates == 0) return fmt::format("{} {}, computed exactly.", text, SizesText(judgement));
-  return fmt::format("{} {}, with {} replicates each (look {} of {}).", text, SizesText(judgement),
-                     replicates, claim.looks_used, claim.looks_planned);
+  return fmt::format("{} {}, {}.", text, SizesText(judgement), Basis(claim));
 }
 
 std::string PredictedAgainstMeasured(const std::vector<CheckResult>& checks) {
@@ -154,8 +168,7 @@ std::string SolverEvidence(const ClaimResult& claim, const std::vector<std::stri
                         MarkdownText(solver.reason));
   if (solver.checks.empty()) return MarkdownParagraph("By the solver", text);
   std::string setting = SizesText(solver.checks[0].judgement);
-  for (const Setting& own : solver.setting)
-    setting += ", " + MarkdownCode(fmt::format("{} = {}", own.name, own.text));
+  if (!solver.setting.empty()) setting += ", " + SettingList(solver.setting);
   text = MarkdownParagraph("By the solver",
                            fmt::format("{}; means, without any run. {}", setting, text)) +
          PredictedAgainstMeasured(solver.checks) +
@@ -170,6 +183,13 @@ std::string SolverEvidence(const ClaimResult& claim, const std::vector<std::stri
 }
 
 }  // namespace
+
+std::string SettingSentence(const std::string& experiment, const std::vector<Setting>& settings) {
+  std::string source = fmt::format("The {} experiment", MarkdownCode(experiment));
+  if (experiment == kTableExperiment) source = "A table";
+  if (experiment == kCommandExperiment) source = "A program";
+  return fmt::format("{}{}{}.", source, settings.empty() ? "" : " with ", SettingList(settings));
+}
 
 std::string VerdictCell(const ClaimResult& claim) {
   if (!claim.verdict) return "➖ not run";

@@ -22,4 +22,6 @@ struct ClaimPlots {
 std::string ClaimSection(const ClaimResult& claim, const ClaimResult* parent,
                          const ClaimPlots& plots);
 
+std::string SettingSentence(const std::string& experiment, const std::vector<Setting>& settings);
+
 }  // namespace ratecheck::reports

@@ -5,9 +5,13 @@
 #include <array>
 #include <cmath>
 
+#include "claim_figures.h"
+#include "claim_section.h"
 #include "figure.h"
 #include "heat_map.h"
 #include "markup.h"
+#include "ratecheck/reports/report.h"
+#include "ratecheck/reports/summary.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -29,14 +33,25 @@ std::string LargestMiss(const HeatMap& map) {
       largest);
 }
 
+std::string EstimateTable(const std::vector<Fitted>& estimates) {
+  if (estimates.empty()) return "";
+  std::vector<Row> rows = EstimateRows(estimates);
+  for (Row& row : rows) std::ranges::transform(row, row.begin(), MarkdownText);
+  return MarkdownTable(rows) + '\n';
+}
+
 }  // namespace
+
+std::string ClaimSvg(const ClaimResult& claim) { return ToSvg(ClaimFigures(claim).at(0)); }
 
 std::string FigureSvg(const FigureResult& figure) {
   if (figure.map) return HeatMapSvg(figure);
+  if (figure.fit) return ToSvg(SlopeFigure(figure));
   Panel panel{figure.y_label, figure.logarithmic};
   for (const FigureCurve& curve : figure.curves) {
     Series series{curve.reference ? Style::kDashes : Style::kJoinedPoints,
                   kCurveInks.at(panel.series.size() % kCurveInks.size()), curve.label};
+    if (curve.scattered.value_or(false)) series.style = Style::kPoints;
     for (const MeasuredPoint& point : curve.points)
       series.marks.push_back(WithErrorBar(point.size, point.estimate));
     panel.series.push_back(series);
@@ -49,17 +64,15 @@ std::string FigureSection(const FigureResult& figure, const std::string& plot) {
   std::string text = fmt::format("![{}]({})\n\n", MarkdownText(figure.title), plot);
   text += MarkdownParagraph(figure.source.empty() ? "Caption" : MarkdownText(figure.source),
                             MarkdownText(figure.caption));
-  std::vector<std::string> settings;
-  settings.reserve(figure.setting.size());
-  for (const Setting& setting : figure.setting)
-    settings.push_back(MarkdownCode(fmt::format("{} = {}", setting.name, setting.text)));
-  std::string basis = "Nothing in it is random.";
-  if (figure.replicates > 0)
-    basis = fmt::format("Means of {} runs{}.", figure.replicates,
-                        figure.map ? "" : ", with bars of two standard errors");
-  text += MarkdownParagraph(
-      "Setting", fmt::format("The {} experiment{}{}. {}", MarkdownCode(figure.experiment),
-                             settings.empty() ? "" : " with ", fmt::join(settings, ", "), basis));
+  text += EstimateTable(figure.estimates);
+  std::string setting = SettingSentence(figure.experiment, figure.setting);
+  if (figure.replicates > 0) {
+    setting += fmt::format(" Means of {} runs{}.", figure.replicates,
+                           figure.map ? "" : ", with bars of two standard errors");
+  } else if (figure.experiment != kTableExperiment) {
+    setting += " Nothing in it is random.";
+  }
+  text += MarkdownParagraph("Setting", setting);
   if (figure.map) text += MarkdownParagraph("Exponent", LargestMiss(*figure.map));
   for (const std::string& note : figure.notes)
     text += MarkdownParagraph("Note", MarkdownText(note));

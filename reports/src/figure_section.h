@@ -7,8 +7,6 @@
 
 namespace ratecheck::reports {
 
-std::string FigureSvg(const FigureResult& figure);
-
 // What follows the figure's heading. `plot` is the path of its SVG, if it was drawn.
 std::string FigureSection(const FigureResult& figure, const std::string& plot);
 

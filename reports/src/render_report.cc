@@ -56,9 +56,12 @@ std::string HowToRead(const Results& results) {
 
 std::string Provenance(const Results& results) {
   const Build& build = results.build;
+  const std::string part = results.shard ? fmt::format("This is shard {} of {}. ",
+                                                       results.shard->index, results.shard->count)
+                                         : "";
   const std::string budget = results.budget.empty() ? "" : ", budget " + results.budget;
   const std::string commit = build.commit.empty() ? "" : fmt::format(" ({})", build.commit);
-  return fmt::format("Seed {}{}. The numbers are in [{}]({}).\n\n", results.seed,
+  return fmt::format("{}Seed {}{}. The numbers are in [{}]({}).\n\n", part, results.seed,
                      MarkdownText(fmt::format("{}; ratecheck {}{}, {}, {} vectors, {} BLAS kernel",
                                               budget, build.version, commit, build.compiler,
                                               build.vector_target, build.blas_kernel)),
@@ -80,7 +83,8 @@ class Renderer {
       const std::string claims = ClaimSections(title);
       const std::string figures = FigureSections(title);
       if (paper == results_.papers.end()) {
-        sections += fmt::format("## {}\n\n{}{}", title.empty() ? "Claims" : MarkdownText(title),
+        const char* untitled = claims.empty() ? "Figures" : "Claims";
+        sections += fmt::format("## {}\n\n{}{}", title.empty() ? untitled : MarkdownText(title),
                                 claims, figures);
         continue;
       }

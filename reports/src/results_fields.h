@@ -71,6 +71,11 @@ void Fields(auto& field, Is<Advice> auto& advice) {
   field("runs_cannot_help", advice.runs_cannot_help);
 }
 
+void Fields(auto& field, Is<CurveNoise> auto& noise) {
+  field("level", noise.level);
+  field("trend", noise.trend);
+}
+
 void Fields(auto& field, Is<CheckResult> auto& check) {
   field("quantity", check.quantity);
   field("verdict", check.judgement.verdict);
@@ -88,6 +93,7 @@ void Fields(auto& field, Is<CheckResult> auto& check) {
   field("rate", check.judgement.rate);
   field("comparison", check.judgement.comparison);
   field("values", check.judgement.values);
+  field.Added("noise", check.noise);
 }
 
 void Fields(auto& field, Is<Setting> auto& setting) {
@@ -134,6 +140,14 @@ void Fields(auto& field, Is<FigureCurve> auto& curve) {
   field("label", curve.label);
   field("reference", curve.reference);
   field("points", curve.points);
+  field.Added("scattered", curve.scattered);
+}
+
+void Fields(auto& field, Is<Fitted> auto& fitted) {
+  field("name", fitted.name);
+  field("value", fitted.value);
+  field("interval", fitted.interval);
+  field("meaning", fitted.meaning);
 }
 
 void Fields(auto& field, Is<HeatMap> auto& map) {
@@ -162,6 +176,8 @@ void Fields(auto& field, Is<FigureResult> auto& figure) {
   field("curves", figure.curves);
   field("map", figure.map);
   field("notes", figure.notes);
+  field.Added("fit", figure.fit);
+  field.Added("estimates", figure.estimates);
 }
 
 void Fields(auto& field, Is<Statement> auto& statement) {
@@ -177,6 +193,15 @@ void Fields(auto& field, Is<PaperResult> auto& paper) {
   field("page", paper.page);
   field("statements", paper.statements);
   field("open", paper.open);
+}
+
+void Fields(auto& field, Is<ShardResult> auto& shard) {
+  field("index", shard.index);
+  field("count", shard.count);
+  field("digest", shard.digest);
+  field("ids", shard.ids);
+  field("asked_for", shard.asked_for);
+  field("papers", shard.papers);
 }
 
 void Fields(auto& field, Is<Build> auto& build) {
@@ -235,6 +260,7 @@ void Fields(auto& field, Is<Results> auto& results) {
   field("calibration", results.calibration);
   field.Added("figures", results.figures);
   field.Added("papers", results.papers);
+  field.Added("shard", results.shard);
 }
 
 }  // namespace ratecheck::reports

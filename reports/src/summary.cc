@@ -130,6 +130,16 @@ std::string TerminalSummary(const Results& results, bool colour) {
   return text + FigureTally(results);
 }
 
+std::vector<std::vector<std::string>> EstimateRows(const std::vector<Fitted>& estimates) {
+  std::vector<std::vector<std::string>> rows = {
+      {"Parameter", "Estimate", "95% interval", "Meaning"}};
+  for (const auto& [name, value, interval, meaning] : estimates) {
+    rows.push_back({name, fmt::format("{:.4g}", value),
+                    fmt::format("[{:.4g}, {:.4g}]", interval.lower, interval.upper), meaning});
+  }
+  return rows;
+}
+
 std::string AlignColumns(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {

@@ -164,4 +164,22 @@ void WriteReport(const fs::path& folder, const std::vector<File>& files) {
   }
 }
 
+void WriteFile(const fs::path& path, std::string_view content) {
+  const fs::path draft = fmt::format("{}.{}.tmp", path.string(), getpid());
+  try {
+    if (path.has_parent_path()) fs::create_directories(path.parent_path());
+    // A rename would replace /dev/stdout or a link itself.
+    if (fs::is_symlink(path) || (fs::exists(path) && !fs::is_regular_file(path))) {
+      if (!(std::ofstream(path) << content << std::flush)) FailOn(path);
+      return;
+    }
+    WriteAndSync(draft, content);
+    fs::rename(draft, path);
+  } catch (const fs::filesystem_error& error) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw UnusableFolder(fmt::format("cannot write {}: {}", path.string(), error.code().message()));
+  }
+}
+
 }  // namespace ratecheck::reports

@@ -82,7 +82,7 @@ TEST(CheckClaims, ClaimsOnOneMeasurementShareItsRuns) {
   const std::vector<ClaimResult> results = CheckClaims(PlansOf(file), lab);
   EXPECT_EQ(results[0].verdict, Verdict::kHolds);
   EXPECT_EQ(results[1].verdict, Verdict::kRefuted);
-  EXPECT_EQ(lab.runs(), 7 * results[0].checks[0].judgement.points[0].replicates);
+  EXPECT_EQ(lab.new_runs(), 7 * results[0].checks[0].judgement.points[0].replicates);
 }
 
 TEST(CheckClaims, AddsReplicatesOnlyToWhatIsOpen) {

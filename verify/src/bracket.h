@@ -9,6 +9,7 @@
 
 #include "log_curve.h"
 #include "ratecheck/verify/judgement.h"
+#include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::internal {
 
@@ -39,9 +40,6 @@ std::optional<Bracket> BracketByLocalSlopes(const LogCurve& curve);
 
 // For all others: least squares over the best window of last sizes.
 Bracket BracketByWindow(const LogCurve& curve, int looks);
-
-// Four fitted coefficients, and three residuals to judge the fit by.
-inline constexpr std::size_t kFewestSizesForLogPower = 7;
 
 // The same with k ln t in both fits, for a curve whose t are all positive.
 Bracket BracketWithLogPower(const LogCurve& curve, int looks);

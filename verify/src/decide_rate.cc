@@ -49,14 +49,6 @@ std::string Describe(const Rate& claim, const std::string& size_name, double tol
   return fmt::format("{}, within {:.3g}", text, tolerance);
 }
 
-// Towards infinity an upper bound on a value caps its exponent; towards zero it is the reverse.
-Interval AllowedExponents(const Rate& claim, double tolerance) {
-  Interval allowed{claim.exponent - tolerance, claim.exponent + tolerance};
-  if (claim.order == Order::kTheta) return allowed;
-  const bool capped = (claim.order == Order::kBigO) == (AxisSign(claim.declared) > 0);
-  return capped ? Interval{-kInfinity, allowed.upper} : Interval{allowed.lower, kInfinity};
-}
-
 SlopeAnalysis AnalyzeOther(const Curve& other, const Declarations& declared,
                            const JudgeOptions& options) {
   try {
@@ -68,6 +60,15 @@ SlopeAnalysis AnalyzeOther(const Curve& other, const Declarations& declared,
 
 }  // namespace
 
+// Towards infinity an upper bound on a value caps its exponent; towards zero it is the reverse.
+Interval AllowedExponents(const Rate& claim) {
+  const double tolerance = claim.tolerance.value_or(DefaultTolerance(claim.exponent));
+  Interval allowed{claim.exponent - tolerance, claim.exponent + tolerance};
+  if (claim.order == Order::kTheta) return allowed;
+  const bool capped = (claim.order == Order::kBigO) == (AxisSign(claim.declared) > 0);
+  return capped ? Interval{-kInfinity, allowed.upper} : Interval{allowed.lower, kInfinity};
+}
+
 void Decide(const Curve& curve, const Rate& claim, const JudgeOptions& options,
             Judgement& judgement) {
   CheckArgument(std::isfinite(claim.exponent), "exponent", claim.exponent, "finite");
@@ -78,7 +79,7 @@ void Decide(const Curve& curve, const Rate& claim, const JudgeOptions& options,
 
   const SlopeAnalysis analysis = AnalyzeSlope(curve, claim.declared, options);
   const SlopeFit& fit = analysis.fit;
-  const Interval allowed = AllowedExponents(claim, tolerance);
+  const Interval allowed = AllowedExponents(claim);
   judgement.rate = {AxisName(judgement.size_name, claim.declared), fit, claim.exponent, allowed};
   judgement.notes.insert(judgement.notes.end(), analysis.notes.begin(), analysis.notes.end());
   judgement.finding = fmt::format("slope {:.3f}, interval {}", fit.slope, ToString(fit.interval));

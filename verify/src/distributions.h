@@ -3,12 +3,9 @@
 
 #include <cstddef>
 
-#include "ratecheck/verify/judgement.h"
+#include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::internal {
-
-// The t with P(T > t) = tail. Normal for infinite degrees of freedom.
-double StudentQuantile(double degrees_of_freedom, double tail);
 
 // Clopper and Pearson's exact bounds on a probability, each wrong with chance at most `tail`.
 // The counts may be fractional, for asking what more runs would show.

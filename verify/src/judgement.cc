@@ -77,9 +77,14 @@ std::string ToString(const Interval& interval) {
 }
 
 std::string ToString(const Judgement& judgement) {
-  std::string text = fmt::format("{}: {}\n  found:   {}\n", ToString(judgement.verdict),
-                                 judgement.claim, judgement.finding);
-  if (judgement.rate) text += fmt::format("  allowed: {}\n", ToString(judgement.rate->allowed));
+  // Without a claim there is only a finding.
+  const bool claimed = !judgement.claim.empty();
+  std::string text =
+      claimed ? fmt::format("{}: {}\n  found:   ", ToString(judgement.verdict), judgement.claim)
+              : "";
+  text += judgement.finding + '\n';
+  if (judgement.rate && claimed)
+    text += fmt::format("  allowed: {}\n", ToString(judgement.rate->allowed));
   if (const auto& comparison = judgement.comparison) {
     text += fmt::format("  allowed: {}\n  other:   interval {}, local slopes{}\n",
                         ToString(comparison->allowed), ToString(comparison->other.interval),

@@ -23,9 +23,6 @@ SlopeAnalysis AnalyzeSlope(const Curve& curve, const Declarations& declared,
 // Throws std::invalid_argument for declarations that contradict themselves.
 void CheckDeclarations(const Declarations& declared);
 
-// Holds if `interval` lies inside `allowed`; refuted if it lies outside by more than `guard`.
-Verdict Compare(const Interval& interval, const Interval& allowed, double guard = 0);
-
 // What would narrow the interval enough to decide a claim with this tolerance.
 Advice AdviseOnSlope(const Curve& curve, const SlopeAnalysis& analysis, double tolerance);
 

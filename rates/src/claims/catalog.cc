@@ -8,6 +8,8 @@
 #include <set>
 #include <utility>
 
+#include "digest.h"
+#include "embedded.h"
 #include "input.h"
 
 namespace ratecheck::rates {
@@ -15,7 +17,10 @@ namespace {
 
 constexpr std::size_t kLargestClaimFile = 1 << 20;
 
-void Append(ClaimFile parsed, const std::string& file, Selection& selection) {
+void Append(std::string_view text, const std::string& name, const std::string& file,
+            Selection& selection) {
+  ClaimFile parsed = ParseClaimFile(text, name);
+  selection.digest = Digest(selection.digest.append(text));
   for (ClaimSpec& spec : parsed.claims) {
     spec.file = file;
     selection.claims.push_back({std::move(spec)});
@@ -99,10 +104,10 @@ Selection SelectClaims(const std::vector<std::string>& arguments,
   Selection selection;
   if (arguments.empty() || !patterns.empty()) {
     for (const auto& [name, text] : EmbeddedClaimFiles())
-      Append(ParseClaimFile(text, std::string(name)), "", selection);
+      Append(text, std::string(name), "", selection);
   }
   for (const std::string& file : files)
-    Append(ParseClaimFile(ReadFile(file, kLargestClaimFile), file), file, selection);
+    Append(ReadFile(file, kLargestClaimFile), file, file, selection);
   for (PaperSpec& paper : selection.papers) ResolveStatements(paper, selection.claims);
 
   const std::vector<Selected> all = selection.claims;

@@ -2,20 +2,12 @@
 #pragma once
 
 #include <string>
-#include <string_view>
+
 #include <vector>
 
 #include "claims/claim_spec.h"
 
 namespace ratecheck::rates {
-
-struct EmbeddedFile {
-  std::string_view name;
-  std::string_view text;
-};
-
-// The files under rates/papers. The build generates this function.
-std::vector<EmbeddedFile> EmbeddedClaimFiles();
 
 struct Selected {
   ClaimSpec spec;
@@ -25,6 +17,7 @@ struct Selected {
 struct Selection {
   std::vector<Selected> claims = {};   // And figures.
   std::vector<PaperSpec> papers = {};  // Those that are selected whole.
+  std::string digest = {};             // Of the text of all the files that were read.
 };
 
 // Each argument is a built-in id, a glob over those, or a claim file; none means all built-in

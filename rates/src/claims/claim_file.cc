@@ -82,6 +82,7 @@ void ReadClaim(const TomlTable& table, int format, ClaimSpec& claim) {
   claim.statement = table.Text("statement");
   claim.expected = ReadExpectation(table);
   claim.corrects = table.TextOr("corrects", "");
+  ReadOwnSource(table, claim);
   reader.ReadSubject(table);
   if (table.Has("assumes")) claim.assumptions = table.List("assumes");
   if (table.Has("other")) {
@@ -135,9 +136,11 @@ class FileReader {
       : paper_(file.TextOr("paper", "")), format_(format) {}
 
   void AddClaim(const TomlTable& table) {
-    table.AllowOnly(WithLayerKeys({"id", "like", "source", "statement", "remark", "expect",
-                                   "corrects", "experiment", "sweep", "assumes", "ceilings",
-                                   "other", "observe", "search", "solver", "budget", "control"}));
+    table.AllowOnly(
+        WithLayerKeys({"id",       "like",       "source",  "statement", "remark",     "expect",
+                       "corrects", "experiment", "command", "file",      "quantities", "timeout",
+                       "depends",  "random",     "sweep",   "assumes",   "ceilings",   "other",
+                       "observe",  "search",     "solver",  "budget",    "control"}));
     ClaimSpec claim = Begin(table, false);
     ReadClaim(table, format_, claim);
     if (!claim.corrects.empty() &&

@@ -45,6 +45,10 @@ Column MakeColumn(const std::string& name, Scopes& scopes, AtScope value) {
 // Entries as written, then the defaults; and a column for each that changes with the size.
 void DescribeSetting(const ClaimSpec& claim, const Merged& merged, Scopes& scopes,
                      ClaimResult& result) {
+  if (!claim.experiment->command.empty())
+    result.setting.push_back({"command", claim.experiment->command});
+  if (!claim.tables.empty() && merged.layer.values.Find("file") == nullptr)
+    result.setting.push_back({"file", fmt::to_string(fmt::join(claim.tables, ", "))});
   for (const auto& item : merged.layer.values.items()) {
     const std::string& name = item.first;
     result.setting.push_back({name, item.second.text});
@@ -108,6 +112,7 @@ Evidence MakeEvidence(const ClaimSpec& claim, const Merged& merged, ClaimResult&
   CheckAssumptions(claim, scopes);
   for (const PredictionSpec& prediction : merged.layer.predictions) {
     const Check& check = evidence.checks.emplace_back(MakeCheck(prediction, scopes, other_scopes));
+    if (claim.tables.empty()) CheckSizesSuit(check, scopes, prediction.where);
     if (evidence.sweep.Inputs(check.quantity).empty()) {
       Reject(prediction.where, "{} uses no measured quantity, so it could never be wrong",
              check.quantity);
@@ -182,8 +187,17 @@ void PlanSolver(const ClaimSpec& claim, const Merged& simulated, std::vector<Ass
 
 void PlanClaim(const ClaimSpec& claim, const BudgetSpec& budget,
                const std::vector<Assignment>& applied, Plan& plan) {
-  const Merged merged = Merge(claim, {claim.base, budget.sizes}, budget.changes, applied);
+  Merged merged = Merge(claim, {claim.base, budget.sizes}, budget.changes, applied);
+  ClaimTables tables;
+  if (!claim.tables.empty()) {
+    tables = ReadClaimTables(claim, merged);
+    merged.sizes = tables.sizes;
+  }
   plan.simulated = MakeEvidence(claim, merged, plan.result);
+  plan.simulated.sweep.given = std::move(tables.own);
+  plan.simulated.other.given = std::move(tables.other);
+  // They would follow the sizes of all the curves, and not of the one that is shown.
+  if (!claim.tables.empty()) plan.result.columns.clear();
   plan.simulated.judge_options.looks = budget.looks;
   plan.result.looks_planned = budget.looks;
   if (claim.solver) PlanSolver(claim, merged, applied, plan);

@@ -113,6 +113,7 @@ struct ClaimSpec {
   std::string corrects = {};  // The id of an erratum.
   Verdict expected = Verdict::kHolds;
   const Experiment* experiment = nullptr;
+  std::vector<std::string> tables = {};  // If the measurements are read, and not made.
   std::string sweep = {};
   bool sweeps_own_name = false;
   std::vector<Entry> assumptions = {};
@@ -126,6 +127,10 @@ struct ClaimSpec {
   Layer base = {};
   std::map<std::string, BudgetSpec> budgets = {};
   Layer control_changes = {};
+
+  [[nodiscard]] bool has_own_source() const {
+    return experiment != nullptr && (!tables.empty() || !experiment->command.empty());
+  }
 };
 
 // The map from a paper's numbered statements to claims.

@@ -53,10 +53,27 @@ std::string Explain(const mu::Parser::exception_type& error, const std::string& 
   return error.GetMsg();
 }
 
+void CheckSize(const Entry& formula) {
+  constexpr std::size_t kLongest = 4000;
+  constexpr int kDeepest = 64;
+  if (formula.text.size() > kLongest)
+    Reject(formula.where,
+           "the formula is longer than the limit of {} bytes; name its parts in define", kLongest);
+  int depth = 0;
+  for (const char c : formula.text) {
+    depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+    if (depth > kDeepest)
+      Reject(formula.where,
+             "the formula is nested deeper than the limit of {} brackets; name its parts in define",
+             kDeepest);
+  }
+}
+
 }  // namespace
 
 double Compute(const Entry& formula, const std::function<double(const std::string&)>& variable) {
   if (const std::optional<double> number = ParseNumber(formula.text)) return *number;
+  CheckSize(formula);
   double value = 0;
   try {
     mu::Parser parser;

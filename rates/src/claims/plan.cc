@@ -19,6 +19,7 @@ std::set<std::string> SettableKeys(const ClaimSpec& claim, const std::string& bu
   }
   for (const auto& item : claim.control_changes.values.items()) keys.erase(item.first);
   if (claim.search) keys.erase(claim.search->name);
+  if (!claim.tables.empty()) keys.erase(claim.sweep);
   if (const auto& figure = claim.figure) {
     for (const auto& axis : {figure->rows, figure->columns}) {
       if (axis) keys.erase(axis->name);

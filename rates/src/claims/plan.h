@@ -78,6 +78,13 @@ struct Plans {
 // Throws InputError.
 Plans MakePlans(const std::vector<Selected>& claims, const PlanOptions& options);
 
+struct ClaimTables {
+  GivenCurves own = {};
+  GivenCurves other = {};
+  Sizes sizes = {};  // Of all the curves.
+};
+ClaimTables ReadClaimTables(const ClaimSpec& claim, const Merged& merged);
+
 // Each fills in a plan that has its replicates and the start of its result. `applied` are the
 // assignments that the claim takes.
 void PlanClaim(const ClaimSpec& claim, const BudgetSpec& budget,

@@ -184,22 +184,6 @@ const Kind* KindOf(const PredictionSpec& prediction) {
   return kind == Kinds().end() ? nullptr : &*kind;
 }
 
-// If even a flawless curve on these sizes supports no fit, running them would be wasted.
-void CheckSizesSuit(Rate rate, const Scopes& scopes, const std::string& where) {
-  std::vector<double> sizes;
-  std::vector<double> values;
-  for (const auto& sized : scopes) {
-    sizes.push_back(sized.first);
-    values.push_back(static_cast<double>(sizes.size()));
-  }
-  if (rate.declared.limit != Limit::kZero) std::ranges::reverse(values);
-  rate.declared.quantile.reset();
-  rate.declared.floor = 0;
-  const Judgement judgement = Judge(Curve::Exact(sizes, values), rate);
-  if (!judgement.rate && sizes.size() >= kFewestSizes)
-    Reject(where, "{}. {}", judgement.finding, judgement.advice.text);
-}
-
 std::vector<std::string> KeysOf(const Kind& kind) {
   std::vector<std::string> keys = kind.other_keys;
   keys.insert(keys.end(), {kind.name, "tolerance", "tolerance_reason"});
@@ -282,11 +266,27 @@ Check MakeCheck(const PredictionSpec& prediction, Scopes& scopes, Scopes& other_
   try {
     // Judging no data at all shows the faults of the claim itself.
     std::ignore = JudgePrediction(check.prediction, {}, {}, {});
-    if (const Rate* rate = check.As<Rate>()) CheckSizesSuit(*rate, scopes, prediction.where);
   } catch (const std::invalid_argument& error) {
     Reject(prediction.where, "{}", error.what());
   }
   return check;
+}
+
+void CheckSizesSuit(const Check& check, const Scopes& scopes, const std::string& where) {
+  if (check.As<Rate>() == nullptr) return;
+  Rate rate = *check.As<Rate>();
+  std::vector<double> sizes;
+  std::vector<double> values;
+  for (const auto& sized : scopes) {
+    sizes.push_back(sized.first);
+    values.push_back(static_cast<double>(sizes.size()));
+  }
+  if (rate.declared.limit != Limit::kZero) std::ranges::reverse(values);
+  rate.declared.quantile.reset();
+  rate.declared.floor = 0;
+  const Judgement judgement = Judge(Curve::Exact(sizes, values), rate);
+  if (!judgement.rate && sizes.size() >= kFewestSizes)
+    Reject(where, "{}. {}", judgement.finding, judgement.advice.text);
 }
 
 }  // namespace ratecheck::rates

@@ -50,4 +50,7 @@ Judgement JudgePrediction(const Prediction& prediction, const Curve& curve, cons
 // `other_scopes` is empty unless the claim has a second curve. Throws InputError.
 Check MakeCheck(const PredictionSpec& prediction, Scopes& scopes, Scopes& other_scopes);
 
+// Throws InputError if even a flawless curve on these sizes would support no fit.
+void CheckSizesSuit(const Check& check, const Scopes& scopes, const std::string& where);
+
 }  // namespace ratecheck::rates

@@ -18,10 +18,7 @@ Entries ReadParameters(const TomlTable& table, const Experiment& experiment) {
   Entries entries;
   for (const std::string& key : table.Keys()) {
     Entry entry = table.NumberOrText(key);
-    if (experiment.FindKey(key)->domain.path) {
-      const std::filesystem::path file = entry.where.substr(0, entry.where.rfind(':'));
-      entry.text = file.parent_path() / entry.text;
-    }
+    if (experiment.FindKey(key)->domain.path) entry.text = FolderOf(entry.where) / entry.text;
     entries.Set(key, entry);
   }
   return entries;
@@ -133,7 +130,9 @@ Layer SpecReader::ReadLayer(const TomlTable& table) const {
 
 BudgetSpec SpecReader::ReadBudget(const TomlTable& budget) const {
   budget.AllowOnly(WithLayerKeys({"sizes", "replicates", "looks"}));
-  return {ReadSizes(budget),
+  Sizes sizes = ReadSizes(budget);
+  if (spec_.has_own_source()) RoundIfCounting(sizes);
+  return {sizes,
           budget.Has("replicates") ? budget.Count("replicates", kFewestReplicates, kMostReplicates)
                                    : kDefaultReplicates,
           budget.Has("looks") ? static_cast<int>(budget.Count("looks", 1, kMaxLooks)) : kMaxLooks,
@@ -141,6 +140,10 @@ BudgetSpec SpecReader::ReadBudget(const TomlTable& budget) const {
 }
 
 void SpecReader::ReadBudgets(const TomlTable& table) {
+  if (!spec_.tables.empty()) {
+    for (const std::string& name : kBudgets) spec_.budgets[name] = {.replicates = 1};
+    return;
+  }
   if (table.Has("budget")) spec_.budgets.clear();
   const TomlTable budgets = table.Table("budget");
   budgets.AllowOnly(kBudgets, "budget");
@@ -153,8 +156,13 @@ void SpecReader::ReadBudgets(const TomlTable& table) {
 }
 
 OtherCurve SpecReader::ReadChanges(const TomlTable& table) const {
-  const Experiment& experiment =
-      FindExperiment(table.TextOr("experiment", spec_.experiment->name), table.Where());
+  if (table.Has("experiment") && !spec_.tables.empty())
+    Reject(table.Where("experiment"),
+           "a table is compared with other rows or another file; give other.parameters.where or "
+           ".file");
+  const Experiment& experiment = table.Has("experiment")
+                                     ? FindExperiment(table.Text("experiment"), table.Where())
+                                     : *spec_.experiment;
   std::vector<std::string> keys = Names(experiment.keys);
   std::erase(keys, spec_.sweep);
   table.Table("parameters").AllowOnly(keys, "parameter");

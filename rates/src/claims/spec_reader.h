@@ -1,6 +1,7 @@
 // Reads the tables of a claim file. Everything here throws InputError.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,13 @@ class SpecReader {
 std::vector<std::string> WithLayerKeys(std::vector<std::string> keys);
 Entries ReadEntries(const TomlTable& table);
 Sizes ReadSizes(const TomlTable& table, const std::string& key = "sizes");
+
+// Of the file in a place such as "folder/claims.toml:12".
+std::filesystem::path FolderOf(const std::string& where);
+// Gives the claim an experiment of its own if it has a command or a file.
+void ReadOwnSource(const TomlTable& claim, ClaimSpec& spec);
+// A program's sizes are taken to count something if their range has whole ends.
+void RoundIfCounting(Sizes& sizes);
 
 // `spec` comes with its id and paper, and with all of the claim or figure that it is `like`.
 void ReadFigure(const TomlTable& table, int format, ClaimSpec& spec);

@@ -28,12 +28,20 @@ struct Search {
   std::map<double, std::map<double, Setup>> setups = {};  // By size and then by searched value.
 };
 
+// By quantity, for a claim whose measurements come from a table.
+struct GivenCurve {
+  Curve curve;
+  std::vector<std::string> notes;
+};
+using GivenCurves = std::map<std::string, GivenCurve>;
+
 struct Sweep {
   std::string size_name = {};
   std::map<double, Setup> setups = {};  // With a search, those in the middle of its range.
   std::map<double, Setup> other_setups = {};
   std::vector<Observed> observed = {};
   std::optional<Search> search = {};
+  GivenCurves given = {};
 
   // The experiment's quantities that `quantity` is computed from, with their prefix.
   [[nodiscard]] std::vector<std::string> Inputs(const std::string& quantity) const;

@@ -153,6 +153,18 @@ std::vector<Entry> TomlTable::List(std::string_view key) const {
   return entries;
 }
 
+std::vector<std::string> TomlTable::Strings(std::string_view key) const {
+  std::vector<std::string> texts;
+  for (const Entry& entry : List(key)) {
+    const toml::node& node =
+        Node(key).is_array() ? (*Node(key).as_array())[texts.size()] : Node(key);
+    texts.push_back(node.is_string() ? node.as_string()->get() : entry.text);
+    if (texts.back().find('\0') != std::string::npos)
+      Reject(entry.where, "{} has a NUL character; remove it", key);
+  }
+  return texts;
+}
+
 TomlTable TomlTable::Table(std::string_view key) const {
   static const toml::table empty;
   if (!Has(key)) return TomlTable(empty);

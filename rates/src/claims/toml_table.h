@@ -24,6 +24,7 @@ class TomlTable {
 
   [[nodiscard]] bool Has(std::string_view key) const { return table_->contains(key); }
   [[nodiscard]] bool HasTable(std::string_view key) const { return (*table_)[key].is_table(); }
+  [[nodiscard]] bool IsText(std::string_view key) const { return (*table_)[key].is_string(); }
   [[nodiscard]] std::vector<std::string> Keys() const;  // In the order written.
   [[nodiscard]] std::string Where() const;
   [[nodiscard]] std::string Where(std::string_view key) const;
@@ -38,6 +39,8 @@ class TomlTable {
   [[nodiscard]] Entry NumberOrText(std::string_view key) const;
   // Empty if absent. A single value counts as a list of one.
   [[nodiscard]] std::vector<Entry> List(std::string_view key) const;
+  // The same, with text exactly as it is written.
+  [[nodiscard]] std::vector<std::string> Strings(std::string_view key) const;
   // Empty if absent.
   [[nodiscard]] TomlTable Table(std::string_view key) const;
   [[nodiscard]] std::vector<TomlTable> Tables(std::string_view key) const;

@@ -35,6 +35,9 @@ struct CommonOptions {
   bool colour = false;
   std::map<std::string, std::string> keys_from_flags = {};  // As precision, from --double.
   ReportFolder out = "ratecheck-report";                    // None if no report is wanted.
+  bool out_is_given = false;
+  std::string junit = {};
+  std::vector<std::string> arguments = {};  // As typed, after the program's name.
 };
 
 struct VerifyOptions {
@@ -43,6 +46,23 @@ struct VerifyOptions {
   std::vector<std::string> assignments = {};
   std::string budget = "quick";
   std::optional<std::size_t> replicates = {};
+  std::optional<std::string> cache = {};
+  bool use_cache = true;
+  std::optional<ShardResult> shard = {};
+  bool use_mpi = true;
+  std::size_t rank_timeout = 120;
+};
+
+struct CompareOptions {
+  std::string baseline = {};
+  std::string now = {};
+  std::string markdown = {};
+  bool allow_missing = false;
+};
+
+struct NewOptions {
+  std::string file = "claims.toml";
+  std::string source = "experiment";
 };
 
 struct GridOptions {
@@ -51,15 +71,21 @@ struct GridOptions {
   std::size_t replicates = 64;
   std::string method = "simulate";
   std::vector<std::string> shown = {};  // Quantities in the table, if not the usual ones.
+  std::optional<std::string> cache = {};
 };
 
 Reply Verify(const VerifyOptions& options, const CommonOptions& common);
 Reply Report(const std::string& results_file, const CommonOptions& common);
+Reply Merge(const std::vector<std::string>& shard_files, const CommonOptions& common);
+Reply CompareRuns(const CompareOptions& options, const CommonOptions& common);
+Reply NewClaimFile(const NewOptions& options, const CommonOptions& common);
 Reply List(const std::vector<std::string>& claims, const CommonOptions& common);
 Reply MeasureGrid(const GridOptions& options, const CommonOptions& common);
 Reply CalibrateMethod(std::size_t curves, const CommonOptions& common);
 
 Build ThisBuild();
+// Changes with the code, the compiler, the libraries and the kernels that make the outcomes.
+const std::string& EngineVersion();
 
 // Adds those of the flags' assignments that one of the experiments has a key for.
 inline std::vector<Assignment> AssignmentsFor(std::vector<std::string> typed,

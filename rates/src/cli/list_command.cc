@@ -1,17 +1,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "claims/catalog.h"
 #include "cli/commands.h"
+#include "cli/json_output.h"
 #include "ratecheck/reports/summary.h"
 
 namespace ratecheck::rates {
 namespace {
 
 using reports::AlignColumns;
-using Json = nlohmann::ordered_json;
 
 std::vector<std::string> BudgetsOf(const ClaimSpec& claim) {
   std::vector<std::string> budgets = kBudgets;
@@ -32,7 +31,8 @@ Json ClaimJson(const ClaimSpec& claim) {
           {"experiment", claim.experiment->name},
           {"sweep", claim.sweep},
           {"parameters", parameters},
-          {"budgets", BudgetsOf(claim)}};
+          {"budgets", BudgetsOf(claim)},
+          {"runs", claim.experiment->command}};
 }
 
 Json ExperimentJson(const Experiment& experiment) {
@@ -60,7 +60,10 @@ std::string ClaimText(const ClaimSpec& claim) {
   const std::string kind =
       claim.figure ? "figure" : fmt::format("expected: {}", ToString(claim.expected));
   return '\n' + AlignColumns({{fmt::format("{} ({}) {}", claim.id, kind, claim.source)},
-                              {fmt::format("  {} over {}; budgets {}", claim.experiment->name,
+                              {fmt::format("  {} over {}; budgets {}",
+                                           claim.experiment->command.empty()
+                                               ? claim.experiment->name
+                                               : "RUNS " + claim.experiment->command,
                                            claim.sweep, fmt::join(BudgetsOf(claim), ", "))},
                               {fmt::format("  {}", fmt::join(values, "; "))}});
 }
@@ -111,7 +114,7 @@ Reply List(const std::vector<std::string>& claims, const CommonOptions& common) 
     json["experiments"].push_back(ExperimentJson(experiment));
     text += ExperimentText(experiment);
   }
-  return {common.json ? json.dump(1) + '\n' : text};
+  return {common.json ? Dump(json) : text};
 }
 
 }  // namespace ratecheck::rates

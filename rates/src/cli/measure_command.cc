@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
+
 #include <ostream>
 #include <ranges>
 
 #include "claims/sweep.h"
 #include "cli/commands.h"
+#include "cli/interruption.h"
+#include "cli/json_output.h"
+#include "cli/lab_setup.h"
 #include "input.h"
 #include "ratecheck/reports/summary.h"
 
@@ -15,7 +18,6 @@ namespace ratecheck::rates {
 namespace {
 
 using reports::AlignColumns;
-using Json = nlohmann::ordered_json;
 
 constexpr int kMeasureFormatVersion = 1;
 // Every run's outcome is kept in memory.
@@ -93,15 +95,6 @@ void Summarize(std::span<const Outcome> outcomes, GridPoint& point) {
     point.quantities.push_back(ratecheck::Summarize(values));
     if (point.setup.engine().exact) point.quantities.back().standard_error = 0;
   }
-}
-
-std::string Warning(const std::vector<GridPoint>& grid) {
-  const Experiment& experiment = *grid[0].setup.experiment;
-  if (!experiment.condition) return "";
-  double most = 0;
-  for (const GridPoint& point : grid)
-    most = std::max(most, experiment.condition->value(point.setup));
-  return experiment.condition->Warning(most);
 }
 
 Json PointJson(const GridPoint& point) {
@@ -192,11 +185,19 @@ Reply MeasureGrid(const GridOptions& options, const CommonOptions& common) {
   std::vector<GridPoint> grid = MakeGrid(experiment, assignments, options.replicates, method);
   const std::vector<std::size_t> shown = ShownQuantities(grid[0].setup, options.shown);
 
-  const std::string warning = Warning(grid);
+  std::vector<const Setup*> setups(grid.size());
+  std::ranges::transform(grid, setups.begin(), [](const GridPoint& point) { return &point.setup; });
+  const std::string warning = ConditionWarning(setups);
   if (!warning.empty() && common.lab.warnings != nullptr)
     *common.lab.warnings << "ratecheck: warning: " << warning << '\n';
 
-  Lab lab(common.lab);
+  LabOptions lab_options = common.lab;
+  if (options.cache) {
+    lab_options.cache = OpenCache(options.cache, common.lab.warnings);
+    lab_options.engine_version = EngineVersion();
+    PrepareForInterruption(lab_options.cache, Rank::kAlone);
+  }
+  Lab lab(lab_options);
   for (const GridPoint& point : grid) lab.Request(point.setup, options.replicates);
   lab.Run(experiment.name);
   for (GridPoint& point : grid) Summarize(lab.Outcomes(point.setup, options.replicates), point);
@@ -210,7 +211,7 @@ Reply MeasureGrid(const GridOptions& options, const CommonOptions& common) {
                {"replicates", grid[0].setup.engine().exact ? 1 : options.replicates},
                {"warnings", warning.empty() ? Json::array() : Json::array({warning})}};
   for (const GridPoint& point : grid) json["points"].push_back(PointJson(point));
-  return {json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n'};
+  return {Dump(json)};
 }
 
 }  // namespace ratecheck::rates

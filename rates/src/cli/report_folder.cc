@@ -8,9 +8,12 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "data/data_file.h"
 #include "input.h"
+#include "ratecheck/reports/ci.h"
 #include "ratecheck/reports/report.h"
 #include "ratecheck/reports/results_json.h"
+#include "ratecheck/reports/summary.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -57,11 +60,20 @@ std::string SaveReport(const Results& results, const ReportFolder& folder) {
   return fmt::format("Report: {}\n", (*folder / reports::kIndexName).string());
 }
 
+std::string SaveFile(std::string_view kind, const std::string& path, std::string_view content) {
+  reports::WriteFile(path, content);
+  return fmt::format("{}: {}\n", kind, reports::OneLine(path));
+}
+
+std::string SaveJunit(const Results& results, const std::string& path) {
+  return path.empty() ? "" : SaveFile("JUnit", path, reports::ToJunit(results));
+}
+
 Results LoadResults(const fs::path& path) {
   std::error_code ignored;
   const fs::path file = fs::is_directory(path, ignored) ? path / reports::kResultsName : path;
   try {
-    return reports::ResultsFromJson(ReadFile(file, kLargestResults));
+    return reports::ResultsFromJson(ReadDataFile(file, kLargestResults));
   } catch (const reports::MalformedResults& error) {
     Reject(file.string(), "cannot read it as the results of ratecheck verify: {}", error.what());
   }

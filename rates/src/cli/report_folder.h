@@ -20,7 +20,11 @@ void PrepareReportFolder(const ReportFolder& folder);
 // file, which the exception names.
 std::string SaveReport(const Results& results, const ReportFolder& folder);
 
-// From results.json or the folder that holds it. Throws InputError.
+// Each returns a line that says where the file is. No JUnit file is written for an empty path.
+std::string SaveFile(std::string_view kind, const std::string& path, std::string_view content);
+std::string SaveJunit(const Results& results, const std::string& path);
+
+// From results.json, plain or gzipped, or the folder that holds it. Throws InputError.
 Results LoadResults(const std::filesystem::path& path);
 // The same for the report in a folder, if it has one.
 std::optional<Results> EarlierResults(const ReportFolder& folder);

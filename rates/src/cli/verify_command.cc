@@ -1,30 +1,35 @@
-// verify, and report, which repeats its last step.
+// verify, and merge and report, which repeat its last step.
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <set>
+#include <ostream>
 
 #include "claims/plan.h"
 #include "cli/commands.h"
+#include "cli/interruption.h"
+#include "cli/lab_setup.h"
 #include "cli/report_folder.h"
+#include "digest.h"
 #include "ratecheck/reports/results_json.h"
 #include "ratecheck/reports/summary.h"
 #include "running/check_claims.h"
 #include "running/measure_figures.h"
+#include "running/shards.h"
 
 namespace ratecheck::rates {
 namespace {
 
-ExitCode ExitCodeOf(const std::vector<Selected>& selected, const Results& results) {
-  std::set<std::string> asked_for;
-  for (const Selected& claim : selected) {
-    if (claim.by_exact_id) asked_for.insert(claim.spec.id);
-  }
+ExitCode ExitCodeOf(const std::vector<std::string>& asked_for, const Results& results) {
+  const auto is_asked_for = [&](const std::string& id) {
+    return std::ranges::count(asked_for, id) > 0;
+  };
   if (std::ranges::any_of(results.claims, &ClaimResult::contradicted))
     return ExitCode::kContradicted;
   const bool open = std::ranges::any_of(results.claims, [&](const ClaimResult& claim) {
-    return (claim.verdict || asked_for.contains(claim.id)) && !claim.as_expected();
+    return (claim.verdict || is_asked_for(claim.id)) && !claim.as_expected();
   });
   const bool undrawn = std::ranges::any_of(results.figures, [&](const FigureResult& figure) {
-    return asked_for.contains(figure.id) && !figure.not_run_reason.empty();
+    return is_asked_for(figure.id) && !figure.not_run_reason.empty();
   });
   return open || undrawn ? ExitCode::kInconclusive : ExitCode::kAsExpected;
 }
@@ -40,37 +45,96 @@ std::optional<Calibration> EarlierCalibration(const ReportFolder& folder) {
   return std::nullopt;
 }
 
-}  // namespace
-
-Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
-  const Selection selection = SelectClaims(options.claims, options.only);
+Plans PlansOf(const Selection& selection, const VerifyOptions& options,
+              const CommonOptions& common) {
   std::vector<const Experiment*> experiments;
   experiments.reserve(selection.claims.size());
   for (const Selected& claim : selection.claims) experiments.push_back(claim.spec.experiment);
-  const Plans plans = MakePlans(
-      selection.claims, {options.budget, AssignmentsFor(options.assignments, common, experiments),
-                         options.replicates, common.lab.seed});
-  PrepareReportFolder(common.out);
+  return MakePlans(selection.claims,
+                   {options.budget, AssignmentsFor(options.assignments, common, experiments),
+                    options.replicates, common.lab.seed});
+}
 
-  Lab lab(common.lab);
-  Results results{common.lab.seed,
-                  options.budget,
-                  ThisBuild(),
-                  CheckClaims(plans.claims, lab),
-                  EarlierCalibration(common.out),
-                  MeasureFigures(plans.figures, lab)};
-  for (const PaperSpec& paper : selection.papers) results.papers.push_back(paper.record);
-  const std::string closing_line = SaveReport(results, common.out);
+// Differs between two shards unless they checked the same claims on the same engine and data.
+std::string DigestOfRun(const Selection& selection, const Plans& plans) {
+  std::string all = selection.digest + EngineVersion();
+  for (const Plan& plan : plans.claims) {
+    all += plan.result.command + plan.result.not_run_reason;
+    for (const Setup* setup : plan.simulated.sweep.AllSetups())
+      all += setup->experiment->outside_inputs(*setup);
+  }
+  for (const FigurePlan& plan : plans.figures)
+    all += plan.result.command + plan.result.not_run_reason;
+  return Digest(all);
+}
+
+Reply Conclude(const Results& results, const std::vector<std::string>& asked_for,
+               const ReportFolder& out, const CommonOptions& common) {
+  std::string closing = SaveReport(results, out);
+  closing += SaveJunit(results, common.junit);
   return {common.json ? reports::ToJson(results)
-                      : reports::TerminalSummary(results, common.colour) + closing_line,
-          ExitCodeOf(selection.claims, results)};
+                      : reports::TerminalSummary(results, common.colour) + closing,
+          ExitCodeOf(asked_for, results)};
+}
+
+}  // namespace
+
+Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
+  const std::unique_ptr<Cluster> cluster = LeadOrServe(options, common);
+  const Selection selection = SelectClaims(options.claims, options.only);
+  Plans plans = PlansOf(selection, options, common);
+  Results results{common.lab.seed, options.budget, ThisBuild()};
+  for (const PaperSpec& paper : selection.papers) results.papers.push_back(paper.record);
+  std::vector<std::string> asked_for;
+  for (const Selected& claim : selection.claims) {
+    if (claim.by_exact_id) asked_for.push_back(claim.spec.id);
+  }
+  ReportFolder out = common.out;
+  if (options.shard) {
+    ShardResult& shard = results.shard.emplace(*options.shard);
+    shard.digest = DigestOfRun(selection, plans);
+    for (const Selected& claim : selection.claims) shard.ids.push_back(claim.spec.id);
+    shard.asked_for = asked_for;
+    shard.papers = std::exchange(results.papers, {});
+    plans = ShardOf(plans, shard);
+    if (out && !common.out_is_given)
+      *out /= fmt::format("shard-{}-of-{}", shard.index, shard.count);
+  }
+  LabOptions lab_options = common.lab;
+  if (options.use_cache) lab_options.cache = OpenCache(options.cache, common.lab.warnings);
+  lab_options.engine_version = EngineVersion();
+  lab_options.cluster = cluster.get();
+  PrepareReportFolder(out);
+  PrepareForInterruption(lab_options.cache, cluster ? Rank::kFirst : Rank::kAlone);
+
+  Lab lab(lab_options);
+  results.claims = CheckClaims(plans.claims, lab);
+  results.figures = MeasureFigures(plans.figures, lab);
+  results.calibration = EarlierCalibration(out);
+  if (std::ostream* log = common.lab.display.out; log != nullptr && lab.stored_runs() > 0) {
+    *log << fmt::format(
+        "{} runs came from the cache, and {} were new. --no-cache redoes them all.\n",
+        lab.stored_runs(), lab.new_runs());
+  }
+  return Conclude(results, asked_for, out, common);
+}
+
+Reply Merge(const std::vector<std::string>& shard_files, const CommonOptions& common) {
+  std::vector<NamedResults> shards;
+  shards.reserve(shard_files.size());
+  for (const std::string& file : shard_files) shards.push_back({file, LoadResults(file)});
+  Results results = MergeShards(shards);
+  PrepareReportFolder(common.out);
+  results.calibration = EarlierCalibration(common.out);
+  return Conclude(results, shards[0].results.shard->asked_for, common.out, common);
 }
 
 Reply Report(const std::string& results_file, const CommonOptions& common) {
   const Results results = LoadResults(results_file);
   PrepareReportFolder(common.out);
-  const std::string closing_line = SaveReport(results, common.out);
-  return {common.json ? reports::ToJson(results) : closing_line};
+  std::string closing = SaveReport(results, common.out);
+  closing += SaveJunit(results, common.junit);
+  return {common.json ? reports::ToJson(results) : closing};
 }
 
 }  // namespace ratecheck::rates

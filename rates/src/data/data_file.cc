@@ -1,9 +1,11 @@
 #include "data/data_file.h"
 
+#include <unistd.h>
 #include <zlib.h>
 
 #include <array>
 #include <cerrno>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 
@@ -22,27 +24,36 @@ std::size_t BigEndian(std::string_view bytes) {
 
 }  // namespace
 
-std::string ReadDataFile(const std::string& path) {
+std::string ReadDataFile(const std::string& path, std::size_t most_bytes) {
+  const std::string name = DataFileName(path);
   // zlib passes a file that is not gzipped through as it is.
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) RejectData(path, "cannot read it: {}", std::generic_category().message(errno));
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
+      path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), gzclose);
+  if (!file) RejectData(name, "cannot read it: {}", std::generic_category().message(errno));
+  const auto check_size = [&](std::size_t bytes) {
+    if (bytes <= most_bytes) return;
+    RejectData(name, "it holds more than the limit of {} MiB; use a part of it", most_bytes >> 20);
+  };
   std::string content;
+  std::error_code not_a_file;
+  if (const std::size_t size = std::filesystem::file_size(path, not_a_file); !not_a_file) {
+    check_size(size);
+    content.reserve(size);
+  }
   std::array<char, 1 << 16> piece = {};
   for (int count = 0; (count = gzread(file.get(), piece.data(), piece.size())) > 0;) {
-    if (content.size() + static_cast<std::size_t>(count) > kLargestDataFile)
-      RejectData(path, "it holds more than the limit of {} MiB; use a part of it",
-                 kLargestDataFile >> 20);
+    check_size(content.size() + static_cast<std::size_t>(count));
     content.append(piece.data(), static_cast<std::size_t>(count));
   }
   const int system_error = errno;
   int status = Z_OK;
   gzerror(file.get(), &status);
   if (status == Z_ERRNO)
-    RejectData(path, "cannot read it: {}", std::generic_category().message(system_error));
+    RejectData(name, "cannot read it: {}", std::generic_category().message(system_error));
   if (status == Z_BUF_ERROR)
-    RejectData(path, "it is truncated: the gzip stream ends early; fetch it again");
-  if (status != Z_OK) RejectData(path, "its gzip stream is damaged; fetch it again");
-  if (content.empty()) RejectData(path, "it is empty");
+    RejectData(name, "it is truncated: the gzip stream ends early; fetch it again");
+  if (status != Z_OK) RejectData(name, "its gzip stream is damaged; fetch it again");
+  if (content.empty()) RejectData(name, "it is empty");
   return content;
 }
 

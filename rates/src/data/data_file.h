@@ -23,8 +23,11 @@ template <typename... Arguments>
       fmt::format("{}: {}", where, fmt::format(problem, std::forward<Arguments>(arguments)...)));
 }
 
-// The content, unpacked if the file is gzipped.
-std::string ReadDataFile(const std::string& path);
+// The content, unpacked if the file is gzipped. "-" is standard input.
+std::string ReadDataFile(const std::string& path, std::size_t most_bytes = kLargestDataFile);
+inline std::string DataFileName(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
 
 // An IDX file of unsigned bytes. It refers to the content that it was read from.
 struct IdxArray {
@@ -39,8 +42,8 @@ struct NumberTable {
   std::size_t columns = 0;
   std::vector<double> values;  // Row after row.
 };
-// Cells are split by commas, semicolons, tabs or spaces. A first column without a name numbers the
-// rows, and is left out.
-NumberTable ParseNumberTable(std::string_view content, const std::string& name);
+// A table in which every cell is a number. A first column without a name numbers the rows, and is
+// left out.
+NumberTable ParseNumberTable(std::string content, const std::string& name);
 
 }  // namespace ratecheck::rates

@@ -11,6 +11,7 @@
 #include <set>
 
 #include "data/data_file.h"
+#include "digest.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -169,16 +170,38 @@ core::Examples FromTable(const DataSource& source, const NumberTable& table) {
 }
 
 core::Examples Read(const DataSource& source) {
-  const std::string content = ReadDataFile(source.file);
+  std::string content = ReadDataFile(source.file);
   const bool is_idx = LooksLikeIdx(content) || !source.labels.empty() ||
                       fs::path(source.file).filename().string().find("-ubyte") != std::string::npos;
-  core::Examples examples = is_idx ? FromImages(source, content)
-                                   : FromTable(source, ParseNumberTable(content, source.file));
+  core::Examples examples =
+      is_idx ? FromImages(source, content)
+             : FromTable(source, ParseNumberTable(std::move(content), source.file));
   if (std::ranges::all_of(examples.inputs, [](float input) { return input == 0; })) {
     RejectData(source.file, "{} is constant, so there is nothing to learn from",
                is_idx ? "every image" : "every input column");
   }
   return examples;
+}
+
+struct Loaded {
+  std::shared_ptr<const core::Examples> examples;
+  std::string digest;
+};
+
+template <typename Real>
+std::string DigestOf(const std::vector<Real>& values) {
+  return Digest({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Real)});
+}
+
+const Loaded& Load(const DataSource& source) {
+  static std::mutex mutex;
+  static std::map<DataSource, Loaded> all;
+  const std::scoped_lock lock(mutex);
+  Loaded& loaded = all[source];
+  if (loaded.examples) return loaded;
+  loaded.examples = std::make_shared<const core::Examples>(Read(source));
+  loaded.digest = DigestOf(loaded.examples->inputs) + DigestOf(loaded.examples->labels);
+  return loaded;
 }
 
 }  // namespace
@@ -191,13 +214,10 @@ std::string ImagesIn(const std::string& folder) {
 }
 
 std::shared_ptr<const core::Examples> LoadExamples(const DataSource& source) {
-  static std::mutex mutex;
-  static std::map<DataSource, std::shared_ptr<const core::Examples>> loaded;
-  const std::scoped_lock lock(mutex);
-  std::shared_ptr<const core::Examples>& examples = loaded[source];
-  if (!examples) examples = std::make_shared<const core::Examples>(Read(source));
-  return examples;
+  return Load(source).examples;
 }
+
+std::string DigestOfExamples(const DataSource& source) { return Load(source).digest; }
 
 void CheckEnough(const DataSource& source, const core::Examples& examples, std::size_t samples) {
   if (!examples.two_classes) {

@@ -25,6 +25,8 @@ std::string ImagesIn(const std::string& folder);
 // 1 and -1, and any others are standardized too. A source is read once. Throws BadData.
 std::shared_ptr<const core::Examples> LoadExamples(const DataSource& source);
 
+std::string DigestOfExamples(const DataSource& source);
+
 // Throws BadData unless `samples` examples can be drawn, with some of each class to spare.
 void CheckEnough(const DataSource& source, const core::Examples& examples, std::size_t samples);
 

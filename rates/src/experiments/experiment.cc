@@ -10,6 +10,15 @@
 
 namespace ratecheck::rates {
 
+namespace {
+
+std::map<std::string, const Experiment>& Registered() {
+  static std::map<std::string, const Experiment> registered;
+  return registered;
+}
+
+}  // namespace
+
 Method ParseMethod(std::string_view name, std::string_view where) {
   if (name == "simulate") return Method::kSimulate;
   if (name == "solve") return Method::kSolve;
@@ -35,6 +44,7 @@ std::string Domain::Describe() const {
                        real_when_solved ? ", or larger with --method solve" : "");
   }
   if (std::isfinite(most)) return fmt::format("from {:g} to {:g}", least, most);
+  if (std::isinf(least)) return "a number";
   return fmt::format("{} {:g}", least_excluded ? "above" : "at least", least);
 }
 
@@ -64,10 +74,18 @@ const std::string& Setup::Word(const std::string& key) const {
   return std::get<std::string>(parameters.at(key));
 }
 
-std::string Condition::Warning(double most) const {
-  if (most < 1) return "";
-  return fmt::format("this setting breaks {}: {} reaches {:.3g}, and must stay below 1; {}", name,
-                     column, most, remedy);
+std::string ConditionWarning(const std::vector<const Setup*>& setups) {
+  const Condition* broken = nullptr;
+  double most = 1;
+  for (const Setup* setup : setups) {
+    const std::optional<Condition>& condition = setup->experiment->condition;
+    if (!condition || condition->value(*setup) < most) continue;
+    broken = &*condition;
+    most = condition->value(*setup);
+  }
+  if (broken == nullptr) return "";
+  return fmt::format("this setting breaks {}: {} reaches {:.3g}, and must stay below 1; {}",
+                     broken->name, broken->column, most, broken->remedy);
 }
 
 const Key* Experiment::FindKey(std::string_view key) const {
@@ -111,6 +129,17 @@ const Experiment& FindExperiment(std::string_view name, std::string_view where) 
   if (found == Experiments().end())
     Reject(where, "{}", Unknown("experiment", name, Names(Experiments())));
   return *found;
+}
+
+const Experiment& Register(Experiment experiment) {
+  const std::string identity = experiment.identity;
+  return Registered().try_emplace(identity, std::move(experiment)).first->second;
+}
+
+const Experiment* ExperimentWithIdentity(const std::string& identity) {
+  if (const auto own = Registered().find(identity); own != Registered().end()) return &own->second;
+  const auto found = std::ranges::find(Experiments(), identity, &Experiment::identity);
+  return found == Experiments().end() ? nullptr : &*found;
 }
 
 }  // namespace ratecheck::rates

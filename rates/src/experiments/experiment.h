@@ -97,10 +97,9 @@ struct Condition {
   std::string name;
   std::string remedy;
   std::function<double(const Setup&)> value;
-
-  // Empty if the condition is met.
-  [[nodiscard]] std::string Warning(double most) const;
 };
+// Empty if each setup meets its experiment's condition.
+std::string ConditionWarning(const std::vector<const Setup*>& setups);
 
 // A number that follows from the parameters alone, for use in predictions.
 struct Derived {
@@ -150,6 +149,11 @@ struct Experiment {
   std::optional<Condition> condition = {};
   // Throws InputError for parameters that do not go together, and sets those that the data decide.
   std::function<void(Setup&)> validate = [](Setup&) {};
+  // Changes whenever something outside ratecheck does that a setup's outcomes depend on.
+  std::function<std::string(const Setup&)> outside_inputs = [](const Setup&) { return ""; };
+  std::string command = {};     // For a user's program, as the claim file has it.
+  std::string recipe = name;    // What tells its outcomes from others', beside the parameters.
+  std::string identity = name;  // Unique among all experiments, and the same in every process.
 
   [[nodiscard]] const Key* FindKey(std::string_view key) const;
   // Throws InputError if the experiment lacks the method.
@@ -169,6 +173,11 @@ struct DistinctRuns {
 const std::vector<Experiment>& Experiments();
 // Throws InputError, with the nearest name.
 const Experiment& FindExperiment(std::string_view name, std::string_view where);
+
+// Keeps an experiment that a claim file defines. Equal identities give the same one.
+const Experiment& Register(Experiment experiment);
+// Among the built-in and the registered ones. Null if there is none.
+const Experiment* ExperimentWithIdentity(const std::string& identity);
 
 template <typename Named>
 std::vector<std::string> Names(const std::vector<Named>& items) {

@@ -105,7 +105,8 @@ Experiment SpectrumExperiment() {
                          {"eigenvalue", "the index-th largest", Standing::kOptional}},
           .derived = derived,
           .engine = &engine,
-          .validate = ValidateSpectrum};
+          .validate = ValidateSpectrum,
+          .outside_inputs = DataDigest};
 }
 
 Experiment NormsExperiment() {
@@ -122,7 +123,8 @@ Experiment NormsExperiment() {
                {"square_trace", "the trace of S^2"}},
           .derived = PredictedEigenvalues(),
           .engine = &engine,
-          .validate = ValidateSpace};
+          .validate = ValidateSpace,
+          .outside_inputs = DataDigest};
 }
 
 Experiment MomentsExperiment() {
@@ -141,7 +143,8 @@ Experiment MomentsExperiment() {
                          {"kurtosis", "of a single feature"}},
           .derived = {},
           .engine = &engine,
-          .validate = ValidateSpace};
+          .validate = ValidateSpace,
+          .outside_inputs = DataDigest};
 }
 
 }  // namespace ratecheck::rates

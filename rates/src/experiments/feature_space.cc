@@ -1,6 +1,5 @@
 #include "experiments/feature_space.h"
 
-#include <cstdlib>
 #include <filesystem>
 
 #include "data/data_sets.h"
@@ -12,11 +11,6 @@ namespace {
 
 constexpr const char* kDefaultInputs = "50";
 constexpr const char* kDebianFashion = "/usr/share/datasets/fashion-mnist";
-
-std::string Environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 std::string FashionFolder() {
   if (std::string given = Environment("RATECHECK_FASHION_MNIST"); !given.empty()) return given;
@@ -116,6 +110,10 @@ void ValidateSpace(Setup& setup) {
   }
   setup.parameters["d"] = dimension;
   if (setup.parameters.contains("n")) CheckEnough(source, examples, setup.Whole("n"));
+}
+
+std::string DataDigest(const Setup& setup) {
+  return HasRealData(setup) ? DigestOfExamples(SourceOf(setup)) : "";
 }
 
 core::FeatureSpace SpaceOf(const Setup& setup) {

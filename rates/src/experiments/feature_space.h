@@ -20,6 +20,8 @@ Key HoldoutKey();
 bool HasRealData(const Setup& setup);
 // Reads real data, sets d to their dimension, and checks that they suffice for n, if there is one.
 void ValidateSpace(Setup& setup);
+// Of real data, as they were read.
+std::string DataDigest(const Setup& setup);
 core::FeatureSpace SpaceOf(const Setup& setup);
 
 // Of drawing a full W and the features of so many inputs, in double precision.

@@ -210,6 +210,7 @@ Experiment TrainingExperiment(Experiment experiment) {
   experiment.condition = {"step_condition", "the step condition of Eq. 7",
                           "lower gamma0 for the theorems to apply", StepCondition};
   experiment.validate = ValidateSpace;
+  experiment.outside_inputs = DataDigest;
   return experiment;
 }
 

@@ -80,7 +80,8 @@ class Trial {
   void ConsultSolver(const Lab& lab) {
     SolverResult& solver = *result_.solver;
     std::vector<Column> unshown;
-    solver.checks = JudgeEvidence(plan_->solver->evidence, 1, lab, unshown);
+    if (solver.checks.empty())
+      solver.checks = JudgeEvidence(plan_->solver->evidence, 1, lab, unshown);
     solver.agreement = JudgeAgreement(*plan_, AgreementSample(*plan_->solver, growth_), lab);
     const Verdict agreement = JointVerdict(solver.agreement);
     solver.counts = agreement == Verdict::kHolds;

@@ -108,6 +108,7 @@ std::size_t Sample::End(double size) const {
 }
 
 void RequestSweep(const Sweep& sweep, const Sample& sample, Lab& lab) {
+  if (!sweep.given.empty()) return;
   for (const auto* setups : {&sweep.setups, &sweep.other_setups}) {
     for (const auto& [size, setup] : *setups) lab.Request(setup, sample.End(size));
   }
@@ -119,6 +120,7 @@ void RequestSweep(const Sweep& sweep, const Sample& sample, Lab& lab) {
 
 Curve MeasuredCurve(const Sweep& sweep, const std::string& quantity, const Sample& sample,
                     const Lab& lab) {
+  if (!sweep.given.empty()) return sweep.given.at(quantity).curve;
   std::vector<Replicate> runs;
   Values sizes;
   Values exact_values;

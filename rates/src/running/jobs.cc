@@ -67,6 +67,7 @@ std::string Describe(const Job& job) {
     if (key.domain.whole && key.standing == Standing::kBasic)
       sizes.push_back(fmt::format("{} = {:g}", key.name, setup.Number(key.name)));
   }
+  if (sizes.empty()) return setup.experiment->name;
   return fmt::format("{} with {}", setup.experiment->name, fmt::join(sizes, ", "));
 }
 

@@ -27,6 +27,9 @@ struct Job {
   double bytes;
 };
 
+// By setup and then by replicate.
+using JobOutcomes = std::vector<std::vector<Outcome>>;
+
 // The longest first, so that no thread is left alone with a long one at the end.
 std::vector<Job> MakeJobs(const std::vector<Need>& needs);
 

@@ -6,6 +6,9 @@
 #include <cmath>
 #include <set>
 
+#include "ratecheck/verify/baseline.h"
+#include "scaling/floor_rate.h"
+
 namespace ratecheck::rates {
 namespace {
 
@@ -48,6 +51,13 @@ CheckResult JudgeCheck(const Evidence& evidence, const Check& check, std::size_t
   CheckResult result{check.quantity,
                      JudgePrediction(check.prediction, curve, other, evidence.judge_options),
                      check.tolerance_reason};
+  result.noise = NoiseOf(curve);
+  if (const auto given = evidence.sweep.given.find(check.quantity);
+      given != evidence.sweep.given.end()) {
+    if (const auto* rate = check.As<Rate>())
+      result.judgement = JudgeTableRate(curve, *rate).judgement;
+    std::ranges::copy(given->second.notes, std::back_inserter(result.judgement.notes));
+  }
   ExplainMissingValue(evidence.sweep, curve, result);
   if (const auto* shape = check.As<Shape>()) result.range = {shape->from, shape->to};
   if (const auto* value = check.As<Value>()) {
@@ -109,7 +119,7 @@ std::vector<CheckResult> JudgeEvidence(const Evidence& evidence, std::size_t rep
     Column& column = columns.emplace_back(Column{condition->column});
     for (const auto& sized : evidence.sweep.setups)
       column.values.push_back(condition->value(sized.second));
-    const std::string warning = condition->Warning(std::ranges::max(column.values));
+    const std::string warning = ConditionWarning(evidence.sweep.AllSetups());
     if (!warning.empty()) checks[0].judgement.notes.push_back("Warning: " + warning + '.');
   }
   return checks;

@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <exception>
+#include <future>
 #include <ostream>
 #include <utility>
 
 #include "input.h"
+#include "running/remote_jobs.h"
 #include "running/threads.h"
 
 namespace ratecheck::rates {
@@ -40,24 +44,94 @@ void Lab::Request(const Setup& setup, std::size_t replicates) {
 
 void Lab::Run(const std::string& label) {
   std::vector<Need> needs;
-  std::size_t new_runs = 0;
-  for (const auto& [setup, replicates] : std::exchange(requests_, {})) {
-    const std::size_t known = outcomes_[setup].size();
-    if (replicates <= known) continue;
-    needs.push_back({setup, known, replicates});
-    new_runs += replicates - known;
+  std::size_t damaged = 0;
+  for (const auto& [setup, replicates] : std::exchange(requests_, {}))
+    damaged += Recall(setup, replicates, needs) ? 1 : 0;
+  if (damaged > 0 && options_.warnings != nullptr) {
+    *options_.warnings << fmt::format(
+        "ratecheck: damaged entries in the cache: {}. Their runs are being redone.\n", damaged);
   }
   const std::vector<Job> jobs = MakeJobs(needs);
   if (jobs.empty()) return;
   CheckMemory(jobs, options_.threads);
   double seconds = 0;
   for (const Job& job : jobs) seconds += job.seconds;
-  const std::size_t threads = std::min({options_.threads, DefaultThreads(), jobs.size()});
+  const std::size_t helpers = options_.cluster != nullptr ? options_.cluster->threads() : 0;
+  const std::size_t threads =
+      std::min(std::min(options_.threads, DefaultThreads()) + helpers, jobs.size());
   AnnounceIfLong(jobs.front(), seconds / static_cast<double>(threads), options_.warnings);
-  for (const Need& need : needs) outcomes_[need.setup].resize(need.end);
-  Progress progress(options_.display, fmt::format("{}, {} runs", label, new_runs), seconds,
-                    threads);
-  RunInOrder(jobs.size(), options_.threads, [&](std::size_t i) { RunJob(jobs[i], progress); });
+  std::size_t runs = 0;
+  for (const Need& need : needs) runs += need.end - need.first;
+  new_runs_ += runs;
+  Progress progress(options_.display, fmt::format("{}, {} runs", label, runs), seconds, threads);
+  RunJobs(jobs, progress);
+}
+
+std::string Lab::KeyOf(const Setup& setup) const {
+  return CacheKey(setup, options_.seed, options_.engine_version);
+}
+
+bool Lab::Recall(const Setup& setup, std::size_t replicates, std::vector<Need>& needs) {
+  Known& known = known_[setup];
+  const std::size_t first = known.outcomes.size();
+  if (replicates <= first) return false;
+  known.outcomes.resize(replicates);
+  if (first == 0 && (options_.cache || options_.cluster != nullptr)) known.key = KeyOf(setup);
+  if (!options_.cache) {
+    needs.push_back({setup, first, replicates});
+    return false;
+  }
+  Cache::Found found = options_.cache->Load(known.key, first, replicates);
+  const std::size_t needs_before = needs.size();
+  for (std::size_t r = first; r < replicates; ++r) {
+    if (std::optional<Outcome>& stored = found.outcomes[r - first]) {
+      known.outcomes[r] = std::move(*stored);
+      ++stored_runs_;
+    } else if (needs.size() > needs_before && needs.back().end == r) {
+      ++needs.back().end;
+    } else {
+      needs.push_back({setup, r, r + 1});
+    }
+  }
+  return found.damaged && needs.size() > needs_before;
+}
+
+void Lab::RunJobs(const std::vector<Job>& jobs, Progress& progress) {
+  if (options_.cluster == nullptr) {
+    RunInOrder(jobs.size(), options_.threads, [&](std::size_t i) { RunJob(jobs[i], progress); });
+    return;
+  }
+  // Our threads and the other ranks draw from one counter. A failure runs it out, so that no
+  // further job starts.
+  std::atomic<std::size_t> next = 0;
+  const auto stopping_on_failure = [&](const auto& work) {
+    try {
+      work();
+    } catch (...) {
+      next = jobs.size();
+      throw;
+    }
+  };
+  const auto run_own = [&](std::size_t /*thread*/) {
+    stopping_on_failure([&] {
+      for (std::size_t i = next++; i < jobs.size(); i = next++) RunJob(jobs[i], progress);
+    });
+  };
+  const auto next_task = [&]() -> std::optional<Cluster::Task> {
+    const std::size_t i = next++;
+    if (i >= jobs.size()) return std::nullopt;
+    std::vector<std::string> keys;
+    for (const Setup& setup : *jobs[i].setups) keys.push_back(known_.at(setup).key);
+    return Cluster::Task{i, EncodeJob(jobs[i], options_.seed, keys)};
+  };
+  const auto keep_reply = [&](std::size_t i, int rank, const std::string& reply) {
+    Keep(jobs[i], DecodeReply(reply, rank));
+    progress.Advance(jobs[i].seconds);
+  };
+  std::future<void> own =
+      std::async(std::launch::async, RunInOrder, options_.threads, options_.threads, run_own);
+  stopping_on_failure([&] { options_.cluster->Spread(next_task, keep_reply); });
+  own.get();
 }
 
 void Lab::RunJob(const Job& job, Progress& progress) {
@@ -67,22 +141,23 @@ void Lab::RunJob(const Job& job, Progress& progress) {
                             if (unreported >= kReportSeconds)
                               progress.Advance(std::exchange(unreported, 0));
                           }};
-  const std::vector<Setup>& setups = *job.setups;
-  std::vector<std::vector<Outcome>> outcomes = setups[0].engine().simulate(setups, batch);
-  for (std::size_t k = 0; k < setups.size(); ++k) {
-    std::ranges::move(outcomes[k], outcomes_.at(setups[k]).data() + job.first);
-  }
+  Keep(job, job.setups->front().engine().simulate(*job.setups, batch));
   progress.Advance(unreported);
 }
 
-std::span<const Outcome> Lab::Outcomes(const Setup& setup, std::size_t replicates) const {
-  return std::span(outcomes_.at(setup)).first(setup.engine().exact ? 1 : replicates);
+void Lab::Keep(const Job& job, JobOutcomes outcomes) {
+  for (std::size_t k = 0; k < outcomes.size(); ++k) {
+    const Setup& setup = (*job.setups)[k];
+    Known& known = known_.at(setup);
+    // What a program gave after it was edited must not pass for the earlier program's.
+    if (options_.cache && (setup.experiment->command.empty() || KeyOf(setup) == known.key))
+      options_.cache->Store(known.key, job.first, outcomes[k]);
+    std::ranges::move(outcomes[k], known.outcomes.data() + job.first);
+  }
 }
 
-std::size_t Lab::runs() const {
-  std::size_t count = 0;
-  for (const auto& known : outcomes_) count += known.second.size();
-  return count;
+std::span<const Outcome> Lab::Outcomes(const Setup& setup, std::size_t replicates) const {
+  return std::span(known_.at(setup).outcomes).first(setup.engine().exact ? 1 : replicates);
 }
 
 }  // namespace ratecheck::rates

@@ -4,11 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "experiments/experiment.h"
+#include "running/cache.h"
+#include "running/cluster.h"
 #include "running/jobs.h"
 #include "running/progress.h"
 
@@ -19,28 +22,44 @@ struct LabOptions {
   std::size_t threads = 1;
   ProgressDisplay display = {};
   std::ostream* warnings = nullptr;  // Written to even where progress is not shown.
+  std::optional<Cache> cache = {};
+  std::string engine_version = {};
+  Cluster* cluster = nullptr;
 };
 
 class Lab {
  public:
-  explicit Lab(const LabOptions& options) : options_(options) {}
+  explicit Lab(LabOptions options) : options_(std::move(options)) {}
 
   // Asks for the first `replicates` replicates of a setup. An exact one has just one.
   void Request(const Setup& setup, std::size_t replicates);
-  // Simulates what was requested and is still missing. Throws InputError, before it starts, if that
-  // cannot fit in memory or would take years. Each replicate has its own slot, so threads cannot
-  // change the outcomes.
+  // Simulates what was requested and is neither known nor stored. Throws InputError, before it
+  // starts, if that cannot fit in memory or would take years. Each replicate has its own slot, so
+  // neither threads nor ranks can change the outcomes.
   void Run(const std::string& label);
 
   [[nodiscard]] std::span<const Outcome> Outcomes(const Setup& setup, std::size_t replicates) const;
-  [[nodiscard]] std::size_t runs() const;
+  [[nodiscard]] std::size_t new_runs() const { return new_runs_; }
+  [[nodiscard]] std::size_t stored_runs() const { return stored_runs_; }
 
  private:
+  struct Known {
+    std::vector<Outcome> outcomes;
+    std::string key;  // As of the first request.
+  };
+
+  // Adds what is still missing to `needs`. Returns whether that may be due to damage.
+  bool Recall(const Setup& setup, std::size_t replicates, std::vector<Need>& needs);
+  void RunJobs(const std::vector<Job>& jobs, Progress& progress);
   void RunJob(const Job& job, Progress& progress);
+  void Keep(const Job& job, JobOutcomes outcomes);
+  [[nodiscard]] std::string KeyOf(const Setup& setup) const;
 
   LabOptions options_;
   std::map<Setup, std::size_t> requests_;
-  std::map<Setup, std::vector<Outcome>> outcomes_;
+  std::map<Setup, Known> known_;
+  std::size_t new_runs_ = 0;
+  std::size_t stored_runs_ = 0;
 };
 
 }  // namespace ratecheck::rates

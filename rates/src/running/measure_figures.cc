@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ratecheck/verify/statistics.h"
 #include "running/curves.h"
 
 namespace ratecheck::rates {
@@ -73,14 +74,13 @@ void AddCurve(const PlannedCurve& planned, const Curve& curve, FigureResult& res
   result.curves.push_back(drawn);
 }
 
-constexpr std::size_t kFewestForALogarithm = 7;
-
 void AddCells(const FigurePlan& plan, const Curve& curve, HeatMap& map) {
   if (plan.fits_exponents) {
-    const auto fit = FitSlope(
-        curve,
-        {.unknown_log_power = !curve.has_runs() && curve.points().size() >= kFewestForALogarithm},
-        {.may_round_off = false});
+    const auto fit =
+        FitSlope(curve,
+                 {.unknown_log_power = !curve.has_runs() &&
+                                       curve.points().size() >= internal::kFewestSizesForLogPower},
+                 {.may_round_off = false});
     map.cells.push_back(fit ? fit->slope : std::numeric_limits<double>::quiet_NaN());
     return;
   }
@@ -126,12 +126,11 @@ FigureResult Draw(const FigurePlan& plan, const std::vector<Shown>& shown_curves
       AddCurve(plan.curves[k], curve, result);
     }
   }
-  if (!shown_curves.empty()) {
-    const Setup& setup = shown_curves[0].sweep.setups.begin()->second;
-    const auto& condition = setup.experiment->condition;
-    const std::string warning = condition ? condition->Warning(condition->value(setup)) : "";
-    if (!warning.empty()) result.notes.push_back("Warning: " + warning + '.');
-  }
+  std::vector<const Setup*> setups;
+  for (const Shown& shown : shown_curves)
+    std::ranges::copy(shown.sweep.AllSetups(), std::back_inserter(setups));
+  if (const std::string warning = ConditionWarning(setups); !warning.empty())
+    result.notes.push_back("Warning: " + warning + '.');
   NoteGaps(result);
   if (diverged > 0) {
     result.notes.push_back(

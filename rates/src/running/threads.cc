@@ -7,6 +7,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <thread>
+
+#include "input.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -28,7 +31,12 @@ void KeepFreedMemory() {
 
 }  // namespace
 
-std::size_t DefaultThreads() { return static_cast<std::size_t>(tbb::info::default_concurrency()); }
+std::size_t DefaultThreads() {
+  const double ranks =
+      std::max(ParseNumber(Environment("OMPI_COMM_WORLD_LOCAL_SIZE")).value_or(1), 1.0);
+  const auto share = static_cast<std::size_t>(std::thread::hardware_concurrency() / ranks);
+  return std::clamp<std::size_t>(share, 1, tbb::info::default_concurrency());
+}
 
 void RunInOrder(std::size_t count, std::size_t threads,
                 const std::function<void(std::size_t)>& work) {

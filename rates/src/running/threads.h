@@ -6,7 +6,9 @@
 
 namespace ratecheck::rates {
 
-// The cores that this process may use.
+inline constexpr std::size_t kMostThreads = 4096;
+
+// The cores that this process may use, or its share of them among the MPI ranks of this machine.
 std::size_t DefaultThreads();
 
 // Calls work(0) to work(count - 1) on up to `threads` threads, starting them in that order. An

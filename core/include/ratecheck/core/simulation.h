@@ -32,5 +32,7 @@ inline constexpr double kDiverged = std::numeric_limits<double>::infinity();
 // The instruction set and the BLAS kernel that were chosen for this processor.
 [[nodiscard]] std::string VectorTarget();
 [[nodiscard]] std::string BlasKernel();
+// The release of OpenBLAS and how it was built.
+[[nodiscard]] std::string BlasBuild();
 
 }  // namespace ratecheck::core

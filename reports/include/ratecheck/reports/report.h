@@ -23,6 +23,10 @@ struct File {
 // The plots first, then the pages and results.json, and index.md last.
 [[nodiscard]] std::vector<File> RenderReport(const Results& results);
 
+// The plot of a claim's first check, and that of a figure.
+[[nodiscard]] std::string ClaimSvg(const ClaimResult& claim);
+[[nodiscard]] std::string FigureSvg(const FigureResult& figure);
+
 class UnusableFolder : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -35,5 +39,8 @@ void PrepareFolder(const std::filesystem::path& folder);
 // Writes every file in full under another name before it renames any, so a failure leaves an
 // earlier report whole. Then removes that report's plots and pages; other files stay.
 void WriteReport(const std::filesystem::path& folder, const std::vector<File>& files);
+
+// Replaces a single file whole or not at all. Throws UnusableFolder.
+void WriteFile(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace ratecheck::reports

@@ -26,6 +26,10 @@ namespace ratecheck::reports {
 
 [[nodiscard]] std::string TerminalSummary(const Calibration& calibration);
 
+// A heading, and each estimate with its interval.
+[[nodiscard]] std::vector<std::vector<std::string>> EstimateRows(
+    const std::vector<Fitted>& estimates);
+
 // Lines of cells, padded so that the columns line up.
 [[nodiscard]] std::string AlignColumns(const std::vector<std::vector<std::string>>& rows);
 

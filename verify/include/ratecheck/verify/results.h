@@ -13,6 +13,10 @@
 
 namespace ratecheck {
 
+// In place of an experiment's name, for measurements that are the user's own.
+inline constexpr const char* kTableExperiment = "table";
+inline constexpr const char* kCommandExperiment = "command";
+
 struct Build {
   std::string version = {};
   std::string commit = {};
@@ -34,6 +38,13 @@ struct Column {
   std::vector<double> values = {};
 };
 
+// Standard errors of the mean logarithm of a curve's means, and of their least-squares slope. They
+// depend on how the sizes are correlated, which the points alone do not tell.
+struct CurveNoise {
+  double level = 0;
+  double trend = 0;
+};
+
 // One prediction about one quantity.
 struct CheckResult {
   std::string quantity = {};
@@ -43,6 +54,7 @@ struct CheckResult {
   std::optional<double> slope_without_clock = {};
   Interval range = {};          // The sizes that a shape is about.
   bool of_probability = false;  // The judgement's values are shares of runs.
+  std::optional<CurveNoise> noise = {};
 };
 
 // The second kind of evidence for a claim.
@@ -92,6 +104,15 @@ struct FigureCurve {
   std::string label = {};
   bool reference = false;  // A formula, and no measurement.
   std::vector<MeasuredPoint> points = {};
+  std::optional<bool> scattered = {};  // Set if the points are not to be joined.
+};
+
+// A parameter of a law.
+struct Fitted {
+  std::string name = {};
+  double value = 0;
+  Interval interval = {};
+  std::string meaning = {};
 };
 
 struct HeatMap {
@@ -103,7 +124,7 @@ struct HeatMap {
   std::vector<double> peaks = {};      // For each row, if at all, as a place among the columns.
 };
 
-// A picture without a verdict. It has curves or a map.
+// A picture without a verdict. It has curves, a map or a fitted slope.
 struct FigureResult {
   std::string id = {};
   std::string paper = {};
@@ -121,6 +142,8 @@ struct FigureResult {
   std::vector<FigureCurve> curves = {};
   std::optional<HeatMap> map = {};
   std::vector<std::string> notes = {};
+  std::optional<SlopeFit> fit = {};
+  std::vector<Fitted> estimates = {};
 };
 
 // A numbered statement of a paper.
@@ -139,6 +162,16 @@ struct PaperResult {
   std::vector<std::string> open = {};  // Questions that no claim settles.
 };
 
+// Makes the results one part of a run, and holds what it takes to put the parts together.
+struct ShardResult {
+  std::size_t index = 1;
+  std::size_t count = 1;
+  std::string digest = {};                  // Of all that the shards must have in common.
+  std::vector<std::string> ids = {};        // Of the whole run's claims and figures, in order.
+  std::vector<std::string> asked_for = {};  // Those that were selected by their exact id.
+  std::vector<PaperResult> papers = {};
+};
+
 struct Results {
   std::uint64_t seed = 0;
   std::string budget = {};
@@ -147,6 +180,7 @@ struct Results {
   std::optional<Calibration> calibration = {};
   std::vector<FigureResult> figures = {};
   std::vector<PaperResult> papers = {};  // Those that were selected whole.
+  std::optional<ShardResult> shard = {};
 };
 
 }  // namespace ratecheck

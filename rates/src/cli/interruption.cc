@@ -1,0 +1,51 @@
+#include "cli/interruption.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <string_view>
+#include <tuple>
+
+#include "ratecheck/reports/summary.h"
+#include "sources/process.h"
+
+namespace ratecheck::rates {
+namespace {
+
+std::string how_to_resume;
+std::string last_words;
+
+void Stop(int signal) {
+  KillRunningPrograms();
+  std::ignore = write(STDERR_FILENO, last_words.data(), last_words.size());
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+void PrepareForInterruption(const std::optional<Cache>& cache, Rank rank) {
+  if (cache) {
+    how_to_resume =
+        fmt::format("Finished runs are kept in {}; the same command goes on from there.\n",
+                    reports::OneLine(cache->folder().string()));
+  }
+  if (rank == Rank::kAlone) last_words = "\nratecheck: interrupted.\n" + how_to_resume;
+  if (rank == Rank::kFirst)
+    last_words =
+        "\nratecheck: the run has ended early: a rank was lost, or the job was cancelled.\n" +
+        how_to_resume;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // nohup has us ignore a signal on purpose.
+    struct sigaction action = {};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler == SIG_IGN) continue;
+    action.sa_handler = Stop;
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+const std::string& HowToResume() { return how_to_resume; }
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,139 @@
+#include <limits>
+#include <memory>
+
+#include "cli/command_line.h"
+#include "cli/table_commands.h"
+
+namespace ratecheck::rates {
+namespace {
+
+double Number(const char* flag, const std::string& text, const char* alternative = "") {
+  if (const std::optional<double> number = ParseNumber(text)) return *number;
+  Reject("", "{} is '{}', but must be a number such as 0.5 or 1e6{}", flag, text, alternative);
+}
+
+Limit ParseLimit(const std::string& text) {
+  if (ParseNumber(text) == 0.0) return Limit::kZero;
+  if (text == "infinity" || text == "inf") return Limit::kInfinity;
+  Reject("", "--limit is '{}', but must be 0 or infinity", text);
+}
+
+void AddReading(Command& command, std::vector<std::string>& conditions, Decimal& decimal) {
+  command.Option("--where", "CONDITION", "Only such rows: model=small, 'lr<=0.1', 'name~BM_Sort*'",
+                 conditions);
+  command.Option("--decimal", "MARK", "point or comma, if 1,234 could be either",
+                 [&](const std::string& word) { decimal = ParseDecimal(word, "--decimal"); });
+}
+
+void AddOutputs(Command& command, TableOutputs& outputs, CommonOptions& common) {
+  command.Option("--plot", "FILE.svg", "Write the plot", [&](const std::string& path) {
+    outputs.plot = WithEnding("--plot", path, ".svg");
+  });
+  command.Option("--out", "DIR", "Write a report there",
+                 [&](const std::string& folder) { outputs.out = folder; });
+  AddSeedAndThreads(command, common);
+}
+
+void AddColumns(Command& command, CurveRequest& request) {
+  command.Arguments("files", "Tables, or - for standard input. Several are several seeds",
+                    request.files);
+  command.Option("--x", "COLUMN", "The sizes, by name or number; @header if they head the columns",
+                 request.x, Use::kRequired);
+  command.Option("--y", "COLUMN", "The values; several by a list or a glob", request.y);
+  command.Option("--seed-column", "COLUMN", "Tells the runs apart", request.seed_column);
+  command.Option("--stderr-column,--stderr", "COLUMN", "The standard error of each value",
+                 request.stderr_column);
+  command.Option("--group", "COLUMN", "A verdict for each of its values; file for each file",
+                 request.groups);
+  command.Option("--wide", "KIND", "Whether several --y are seeds or groups",
+                 [&](const std::string& word) { request.wide = ParseWide(word, "--wide"); });
+  command.Option(
+      "--repeats", "KIND", "Rows of one size are replicates, or the last one counts",
+      [&](const std::string& word) { request.repeats = ParseRepeats(word, "--repeats"); });
+  command.Option("--from", "X", "The least size to use",
+                 [&](const std::string& text) { request.from = Number("--from", text); });
+  command.Option("--to", "X", "The greatest size to use",
+                 [&](const std::string& text) { request.to = Number("--to", text); });
+  AddReading(command, request.conditions, request.decimal);
+}
+
+void AddClaim(Command& command, FitOptions& options) {
+  command.Option("--expect", "RATE",
+                 "As 'Theta(x^-0.5)' or 'O(1/sqrt(x))'. Without it, just the exponent",
+                 [&](const std::string& rate) { options.expect = rate; });
+  command.Option("--limit", "0|infinity", "Where the sizes tend",
+                 [&](const std::string& text) { options.limit = ParseLimit(text); });
+  command.Option("--tolerance", "T", "In the exponent (default 0.05, or 5% of it)",
+                 [&](const std::string& text) {
+                   options.tolerance = Number("--tolerance", text);
+                   if (options.tolerance <= 0.0)
+                     Reject("", "--tolerance is {}, but must be positive", text);
+                 });
+  command.Option("--floor", "VALUE|fit", "The rate is that of y less this",
+                 [&](const std::string& text) {
+                   options.fit_floor = text == "fit";
+                   if (!options.fit_floor) options.floor = Number("--floor", text, ", or fit");
+                 });
+}
+
+void AddFit(CommandLine& line, CommonOptions& common) {
+  const auto options = std::make_shared<FitOptions>();
+  const auto outputs = std::make_shared<TableOutputs>();
+  Command command = line.Add(
+      "fit", "Judge the rate in a table or a log",
+      {"ratecheck fit errors.csv --x h --y error --expect 'Theta(x^2)' --limit 0",
+       "ratecheck fit seed-*.jsonl --x step --y loss --from 100 --plot loss.svg",
+       "ratecheck fit runs.csv --x n --y risk --seed-column seed --group method --out report",
+       "ratecheck fit bench.json --x arg --y real_time --where family=BM_Sort --expect 'Theta(n "
+       "log n)'",
+       "ratecheck fit runs.csv --x flops --y loss --floor fit",
+       "python3 simulate.py | ratecheck fit --x 1 --y 2"},
+      [options, outputs, &common] { return FitTable(*options, *outputs, common); });
+  AddColumns(command, options->request);
+  AddClaim(command, *options);
+  AddJunit(command, common);
+  AddOutputs(command, *outputs, common);
+}
+
+void AddScaling(CommandLine& line, CommonOptions& common) {
+  const auto request = std::make_shared<RunsRequest>();
+  const auto outputs = std::make_shared<TableOutputs>();
+  Command command =
+      line.Add("scaling", "Fit loss = E + A N^-alpha + B D^-beta to training runs",
+               {"ratecheck scaling runs.csv --params params --tokens tokens --y loss",
+                "ratecheck scaling runs.csv --params N --compute flops --y loss --drop-highest 5"},
+               [request, outputs, &common] { return FitScaling(*request, *outputs, common); });
+  command.Argument("file", "A table with one run a row, or - for standard input", request->file);
+  command.Option("--params", "COLUMN", "N, the model's size", request->size, Use::kRequired);
+  command.Option("--tokens", "COLUMN", "D, the amount of data", request->tokens);
+  command.Option("--compute", "COLUMN", "C, if D is to be C / (6 N)", request->compute);
+  command.Option("--y", "COLUMN", "The loss", request->loss, Use::kRequired);
+  command.Count("--drop-highest", "Leave out so many highest losses, with a note",
+                request->drop_highest, 0, std::numeric_limits<int>::max());
+  AddReading(command, request->conditions, request->decimal);
+  AddOutputs(command, *outputs, common);
+}
+
+void AddIsoflop(CommandLine& line, CommonOptions& common) {
+  const auto request = std::make_shared<RunsRequest>();
+  const auto outputs = std::make_shared<TableOutputs>();
+  Command command =
+      line.Add("isoflop", "Find the best size in each compute budget, and how it grows",
+               {"ratecheck isoflop runs.csv --compute budget --x tokens --y loss --out report"},
+               [request, outputs, &common] { return FitIsoflop(*request, *outputs, common); });
+  command.Argument("file", "A table with one run a row, or - for standard input", request->file);
+  command.Option("--compute", "COLUMN", "The budget", request->compute, Use::kRequired);
+  command.Option("--x", "COLUMN", "What varies within a budget: tokens or parameters",
+                 request->size, Use::kRequired);
+  command.Option("--y", "COLUMN", "The loss", request->loss, Use::kRequired);
+  AddReading(command, request->conditions, request->decimal);
+  AddOutputs(command, *outputs, common);
+}
+
+}  // namespace
+
+void AddTableCommands(CommandLine& line, CommonOptions& common) {
+  for (const auto add : {AddFit, AddScaling, AddIsoflop}) add(line, common);
+}
+
+}  // namespace ratecheck::rates

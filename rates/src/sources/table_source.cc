@@ -1,0 +1,101 @@
+#include "sources/table_source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include "experiments/built_in.h"
+#include "input.h"
+#include "ratecheck/verify/results.h"
+
+namespace ratecheck::rates {
+namespace {
+
+// The reader's messages name the flags of ratecheck fit.
+std::string WithKeysForFlags(std::string message) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kKeys = {
+      {{"Pass --group", "Set parameters.where; ratecheck fit takes --group"},
+       {"--where", "parameters.where ="},
+       {"--seed-column", "parameters.seed_column ="},
+       {"--repeats", "parameters.repeats ="},
+       {"--decimal", "parameters.decimal ="},
+       {"--from", "parameters.from"},
+       {"--to", "parameters.to"},
+       {"pass parameters", "set parameters"}}};
+  for (const auto& [flag, key] : kKeys) {
+    for (std::size_t at = 0; (at = message.find(flag, at)) != std::string::npos; at += key.size())
+      message.replace(at, flag.size(), key);
+  }
+  return message;
+}
+
+std::vector<std::string> Conditions(std::string_view text) {
+  std::vector<std::string> conditions;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find("&&"), text.size());
+    conditions.emplace_back(Trim(text.substr(0, end)));
+    text.remove_prefix(std::min(end + 2, text.size()));
+  }
+  return conditions;
+}
+
+}  // namespace
+
+const Experiment& TableExperiment(const std::string& size_column,
+                                  const std::vector<std::string>& quantities,
+                                  const std::string& where) {
+  static const Engine engine =
+      Exact([](const Setup&) { return Cost(); }, [](const Setup&) { return Outcome(); });
+  const auto key = [](const char* name, const char* fallback, Domain domain, const char* meaning) {
+    return Key{name, fallback, std::move(domain), Role::kData, meaning, Standing::kOptional};
+  };
+  Experiment experiment{
+      kTableExperiment,
+      "A table of your own",
+      {{size_column, "1", Domain::Above(0), Role::kData, "the column of sizes"},
+       key("file", "", Domain::Path(), "in place of the claim's"),
+       key("where", "", Domain::Text(), "conditions on the rows, joined by &&"),
+       key("from", "0", {}, "the least size"),
+       key("to", "1e308", {}, "the greatest size"),
+       key("seed_column", "", Domain::Text(), "tells the runs apart"),
+       key("stderr_column", "", Domain::Text(), "the standard error of each value"),
+       key("repeats", "auto", Domain::OneOf({"auto", "last", "replicates"}),
+           "what rows of one size are"),
+       key("decimal", "auto", Domain::OneOf({"auto", "point", "comma"}), "the decimal mark")},
+      {},
+      {{"x", "the size", [size_column](const Setup& setup) { return setup.Number(size_column); }}},
+      &engine};
+  if (std::ranges::count(experiment.keys, size_column, &Key::name) > 1)
+    Reject(where, "'{}' is also a parameter's name; sweep that column by its number", size_column);
+  for (const std::string& name : quantities) experiment.quantities.push_back({name, "a column"});
+  experiment.identity = fmt::format("table\n{}\n{}", size_column, fmt::join(quantities, "\n"));
+  return Register(std::move(experiment));
+}
+
+TableCurve ReadQuantity(const Setup& setup, const std::vector<std::string>& files,
+                        const std::string& quantity, bool positive, const std::string& where) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  const CurveRequest request{
+      .files = setup.Word("file").empty() ? files : std::vector{setup.Word("file")},
+      .x = setup.experiment->keys[0].name,
+      .y = {quantity},
+      .seed_column = setup.Word("seed_column"),
+      .stderr_column = setup.Word("stderr_column"),
+      .conditions = Conditions(setup.Word("where")),
+      .from = setup.Number("from") == 0 ? -kInfinity : setup.Number("from"),
+      .to = setup.Number("to") == 1e308 ? kInfinity : setup.Number("to"),
+      .repeats = ParseRepeats(setup.Word("repeats"), where),
+      .wide = Wide::kSeeds,
+      .decimal = ParseDecimal(setup.Word("decimal"), where),
+      .positive = positive};
+  try {
+    return ReadCurves(request).at(0);
+  } catch (const InputError& error) {
+    throw BadData(fmt::format("{}: {}", where, WithKeysForFlags(error.what())));
+  }
+}
+
+}  // namespace ratecheck::rates

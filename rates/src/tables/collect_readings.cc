@@ -1,0 +1,203 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "data/data_file.h"
+#include "digest.h"
+#include "tables/columns.h"
+#include "tables/line_tally.h"
+#include "tables/readings.h"
+
+namespace ratecheck::rates {
+namespace {
+
+constexpr std::size_t kMostGroups = 1000;
+
+// Such a column may start at 0. In any other a zero is more likely a fault.
+bool CountsProgress(const std::string& name) {
+  constexpr std::array kWords = {"step",  "epoch", "iter",  "round", "update", "batch",
+                                 "cycle", "time",  "token", "seen",  "episode"};
+  const std::string plain = Normalized(name);
+  return plain == "t" || plain == "k" || plain == "i" ||
+         (plain.find("size") == std::string::npos &&
+          std::ranges::any_of(kWords,
+                              [&](const char* w) { return plain.find(w) != std::string::npos; }));
+}
+
+class Collector {
+ public:
+  Collector(const Table& table, std::uint32_t file, const ColumnRoles& roles,
+            const CurveRequest& request, std::vector<Series>& series)
+      : table_(table),
+        file_(file),
+        roles_(roles),
+        request_(request),
+        series_(series),
+        filter_(table, request.conditions),
+        starts_at_zero_(CountsProgress(roles.size_name)) {
+    for (std::size_t k = 0; k < series.size(); ++k) series_by_group_[series[k].group] = k;
+  }
+
+  Notes Run() {
+    Notes notes = table_.scan([&](const Row& row) {
+      if (filter_.Keeps(row)) Add(row);
+      return true;
+    });
+    if (added_ == 0) RejectEmpty();
+    const auto report = [&](const LineTally& tally, const std::string& what) {
+      tally.Report(what, notes, table_.has_lines);
+    };
+    report(labelled_, fmt::format("Rows skipped that have text for {}", roles_.size_name));
+    report(without_value_, fmt::format("Empty cells of {} skipped", roles_.quantity));
+    report(without_size_, fmt::format("Rows skipped that have no {}", roles_.size_name));
+    report(at_zero_,
+           fmt::format("Rows skipped at {} = 0, which has no logarithm", roles_.size_name));
+    if (table_.decimals[roles_.y[0]] == Decimal::kComma)
+      notes.emplace_back("Numbers were read with a decimal comma.");
+    return notes;
+  }
+
+ private:
+  [[noreturn]] void RejectCell(const Row& row, std::size_t column, std::string_view wanted) const {
+    RejectData(table_.Where(row.place), "{} is '{}', but must be {}; mend the cell, or empty it",
+               table_.Label(column), Excerpt(row.cells[column]), wanted);
+  }
+
+  [[noreturn]] void RejectEmpty() const {
+    filter_.RejectIfNothingMeets();
+    const bool narrowed =
+        !request_.conditions.empty() || std::isfinite(request_.from) || std::isfinite(request_.to);
+    if (!first_label_.empty() && !narrowed) throw BadData(first_label_);
+    RejectData(table_.name, "no row has a number for both {} and {}{}", roles_.size_name,
+               roles_.quantity, narrowed ? " within the given range and conditions" : "");
+  }
+
+  // Nothing if the row is to be skipped.
+  std::optional<double> SizeOf(const Row& row) {
+    const std::string_view cell = row.cells[*roles_.x];
+    if (const std::optional<double> size = table_.Number(row, *roles_.x)) return size;
+    const auto is_empty = [&](std::size_t k) { return IsMissing(row.cells[k]); };
+    if (std::ranges::all_of(roles_.y, is_empty)) return std::nullopt;
+    if (IsMissing(cell)) {
+      without_size_.Add(row.place);
+      return std::nullopt;
+    }
+    // Units above the rows and totals below them are harmless. Between rows, text may be a
+    // mistyped size or the header of another table.
+    if (cell.find_first_of("0123456789#") == 0) RejectCell(row, *roles_.x, "a number");
+    const std::string problem = fmt::format(
+        "{}: {} is '{}', but must be a number; mend it, or give each table a file of its own",
+        table_.Where(row.place), roles_.size_name, Excerpt(cell));
+    if (first_label_.empty()) first_label_ = problem;
+    const auto is_number = [&](std::size_t k) { return IsNumber(row.cells[k]); };
+    if (label_between_.empty() && (added_ > 0 || std::ranges::any_of(roles_.y, is_number)))
+      label_between_ = problem;
+    labelled_.Add(row.place);
+    return std::nullopt;
+  }
+
+  void Add(const Row& row) {
+    const std::optional<double> size = roles_.x ? SizeOf(row) : std::nullopt;
+    if (roles_.x && !size) return;
+    if (!label_between_.empty()) throw BadData(label_between_);
+    for (const std::size_t column : roles_.y) {
+      const double x = size ? *size : *ReadingsOf(table_.columns[column]).with_point;
+      if (x < request_.from || x > request_.to) continue;
+      const std::optional<double> y = table_.Number(row, column);
+      if (!y && !IsMissing(row.cells[column])) RejectCell(row, column, "a number");
+      if (!y) {
+        without_value_.Add(row.place);
+      } else if (x == 0 && starts_at_zero_) {
+        at_zero_.Add(row.place);
+      } else {
+        CheckSize(row, x);
+        SeriesOf(row, column)
+            .readings.push_back({x, *y, ErrorOf(row), RunOf(row, column), file_,
+                                 static_cast<std::uint32_t>(row.place)});
+        ++added_;
+      }
+    }
+  }
+
+  void CheckSize(const Row& row, double x) const {
+    if (x > 0 && std::isfinite(x)) return;
+    RejectData(
+        table_.Where(row.place),
+        "{} is {}, but a size must be positive and finite; mend it, or start later with --from",
+        roles_.size_name, x);
+  }
+
+  [[nodiscard]] double ErrorOf(const Row& row) const {
+    if (!roles_.error) return 0;
+    const std::optional<double> error = table_.Number(row, *roles_.error);
+    if (error >= 0.0 && std::isfinite(*error)) return *error;
+    RejectData(table_.Where(row.place),
+               "{} is '{}', but a standard error must be a number from 0 up",
+               table_.Label(*roles_.error), Excerpt(row.cells[*roles_.error]));
+  }
+
+  // A run's number follows from its label, so the order of the rows cannot change a result.
+  [[nodiscard]] std::uint64_t RunOf(const Row& row, std::size_t column) const {
+    std::uint64_t run = roles_.by_file ? 0 : file_;
+    if (roles_.y_are_seeds) run = Hash(table_.Label(column), run);
+    if (!roles_.seed) return roles_.x ? run : Hash(std::to_string(row.place), run);
+    const std::string_view label = row.cells[*roles_.seed];
+    if (IsMissing(label)) {
+      RejectData(table_.Where(row.place),
+                 "{} is empty, so the run of this row is unknown; fill it in",
+                 table_.Label(*roles_.seed));
+    }
+    // A data frame writes the seed 3 as 3.0 once its column has had a gap.
+    return Hash(label.ends_with(".0") ? label.substr(0, label.size() - 2) : label, run);
+  }
+
+  Series& SeriesOf(const Row& row, std::size_t column) {
+    const bool own_curve = roles_.x && roles_.y.size() > 1 && !roles_.y_are_seeds;
+    group_.clear();
+    const auto add = [&](std::string_view text) {
+      group_.append(group_.empty() ? "" : ", ").append(text);
+    };
+    if (roles_.by_file) add(table_.name);
+    for (const std::size_t k : roles_.groups) {
+      add(table_.Label(k));
+      group_.append(" = ").append(row.cells[k]);
+    }
+    if (own_curve) add(table_.Label(column));
+    const auto [place, is_new] = series_by_group_.try_emplace(group_, series_.size());
+    if (is_new) series_.push_back({group_, own_curve ? table_.Label(column) : roles_.quantity});
+    if (series_.size() > kMostGroups) {
+      RejectData(table_.name, "there are more than {} groups; group by a column with fewer values",
+                 kMostGroups);
+    }
+    return series_[place->second];
+  }
+
+  const Table& table_;
+  std::uint32_t file_;
+  const ColumnRoles& roles_;
+  const CurveRequest& request_;
+  std::vector<Series>& series_;
+  RowFilter filter_;
+  bool starts_at_zero_;
+  std::map<std::string, std::size_t> series_by_group_;
+  std::string group_;
+  std::size_t added_ = 0;
+  std::string first_label_;
+  std::string label_between_;
+  LineTally labelled_;
+  LineTally without_value_;
+  LineTally without_size_;
+  LineTally at_zero_;
+};
+
+}  // namespace
+
+Notes CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles& roles,
+                      const CurveRequest& request, std::vector<Series>& series) {
+  return Collector(table, file, roles, request, series).Run();
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "data/data_file.h"
+#include "tables/columns.h"
+#include "tables/readings.h"
+
+namespace ratecheck::rates {
+namespace {
+
+constexpr std::array kSeedWords = {"seed", "replicate", "repetition", "repeat",
+                                   "rep",  "trial",     "run"};
+
+// As "seed", "Run 3" or "loss_seed2".
+bool NamesASeed(const std::string& name) {
+  std::string plain = Normalized(name);
+  plain.erase(plain.find_last_not_of("0123456789 =") + 1);
+  return std::ranges::any_of(kSeedWords, [&](const std::string& word) {
+    return plain == word || plain.ends_with(' ' + word) || plain == word + " id" ||
+           plain == word + " index";
+  });
+}
+
+// Runs with names, such as adam and sgd, are more likely settings than seeds.
+std::optional<std::size_t> GuessSeedColumn(const Table& table, const ColumnRoles& roles) {
+  std::optional<std::size_t> seed;
+  table.scan([&](const Row& row) {
+    for (std::size_t k = 0; k < table.columns.size() && !seed; ++k) {
+      const bool free = k != roles.x && std::ranges::count(roles.y, k) == 0 &&
+                        std::ranges::count(roles.groups, k) == 0;
+      const std::string& name = table.columns[k];
+      if (free && NamesASeed(name) && name.find_first_of("0123456789") == std::string::npos &&
+          (IsNumber(row.cells[k]) || NamesASeed(std::string(row.cells[k]))))
+        seed = k;
+    }
+    return false;
+  });
+  return seed;
+}
+
+void FindSizesInHeader(const Table& table, const CurveRequest& request, ColumnRoles& roles) {
+  for (std::size_t k = 0; k < table.columns.size(); ++k) {
+    if (ReadingsOf(table.columns[k]).with_point) roles.y.push_back(k);
+  }
+  if (roles.y.empty())
+    RejectData(table.name, "no column has a number for its name, as --x @header needs");
+  roles.size_name = "size";
+  roles.quantity = request.y.empty() ? "value" : request.y[0];
+}
+
+void FindValues(const Table& table, const CurveRequest& request, ColumnRoles& roles) {
+  roles.x = FindColumn(table, request.x);
+  roles.size_name = table.Label(*roles.x);
+  std::set<std::size_t> taken = {*roles.x};
+  for (const std::string& name : request.y) {
+    for (const std::size_t column : FindColumns(table, name)) {
+      if (taken.insert(column).second) roles.y.push_back(column);
+    }
+  }
+  if (roles.y.empty())
+    RejectData(table.name, "the sizes and the values are both '{}'; name two columns",
+               roles.size_name);
+  const auto is_seed = [&](std::size_t k) { return NamesASeed(table.columns[k]); };
+  roles.y_are_seeds =
+      roles.y.size() > 1 && (request.wide == Wide::kAuto ? std::ranges::all_of(roles.y, is_seed)
+                                                         : request.wide == Wide::kSeeds);
+  roles.quantity =
+      roles.y.size() == 1 ? table.Label(roles.y[0]) : fmt::to_string(fmt::join(request.y, ", "));
+}
+
+}  // namespace
+
+ColumnRoles FindRoles(const Table& table, const CurveRequest& request) {
+  ColumnRoles roles;
+  if (request.x == kSizesInHeader) {
+    FindSizesInHeader(table, request, roles);
+  } else {
+    FindValues(table, request, roles);
+  }
+  for (const std::string& name : request.groups) {
+    if (name == "file" && !ColumnNamed(table, name)) {
+      roles.by_file = true;
+      continue;
+    }
+    const std::vector<std::size_t> columns = FindColumns(table, name);
+    roles.groups.insert(roles.groups.end(), columns.begin(), columns.end());
+  }
+  if (!request.stderr_column.empty()) {
+    roles.error = FindColumn(table, request.stderr_column);
+    if (roles.y.size() > 1 || !request.seed_column.empty() ||
+        (request.files.size() > 1 && !roles.by_file)) {
+      Reject("",
+             "a standard error goes with one mean for each size; with several seeds, columns or "
+             "files leave it out");
+    }
+  } else if (!request.seed_column.empty()) {
+    roles.seed = FindColumn(table, request.seed_column);
+  } else if (request.repeats == Repeats::kAuto) {
+    roles.seed = GuessSeedColumn(table, roles);
+    roles.seed_guessed = roles.seed.has_value();
+  }
+  return roles;
+}
+
+}  // namespace ratecheck::rates

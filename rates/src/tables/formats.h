@@ -1,0 +1,22 @@
+// The steps of ParseTable.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tables/table.h"
+
+namespace ratecheck::rates {
+
+// As UTF-8 without a byte-order mark, and with \n for every line ending.
+std::string DecodeText(std::string bytes, const std::string& name);
+
+bool LooksLikeJson(std::string_view text);
+Table ParseJsonTable(std::string text, const std::string& name, const TableHints& hints);
+Table ParseTextTable(std::string text, const std::string& name, const TableHints& hints);
+
+// Leaves any other table as it is. Google Benchmark's loses its summary rows, gets one unit of
+// time, and gains the columns that are packed into a benchmark's name.
+Table AdaptGoogleBenchmark(Table table);
+
+}  // namespace ratecheck::rates

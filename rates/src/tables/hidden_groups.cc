@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "data/data_file.h"
+#include "tables/columns.h"
+#include "tables/readings.h"
+
+namespace ratecheck::rates {
+namespace {
+
+// Sizes that first come up after this many are not followed, which bounds the memory.
+constexpr std::size_t kMostFollowed = 2000;
+// A column with more values is a measurement or an id.
+constexpr std::size_t kMostSettings = 200;
+
+// What one column holds in the rows of each size.
+class Candidate {
+ public:
+  void Add(std::size_t size, std::string_view cell) {
+    if (values_.size() > kMostSettings || IsMissing(cell)) return;
+    auto value = values_.find(cell);
+    if (value == values_.end()) {
+      value = values_.emplace(cell, values_.size()).first;
+      has_text_ = has_text_ || !IsNumber(cell);
+    }
+    pairs_.emplace(size, value->second);
+  }
+
+  // A number must tell all repeats apart, or form a whole grid with the sizes. A coarse measurement
+  // does neither.
+  [[nodiscard]] bool Splits(std::size_t sizes, std::size_t rows) const {
+    if (values_.size() > kMostSettings || pairs_.size() <= sizes ||
+        pairs_.size() < 3 * values_.size())
+      return false;
+    return has_text_ || pairs_.size() == rows || pairs_.size() == sizes * values_.size();
+  }
+
+  [[nodiscard]] const std::string& example() const { return values_.begin()->first; }
+
+ private:
+  std::map<std::string, std::size_t, std::less<>> values_;
+  std::set<std::pair<std::size_t, std::size_t>> pairs_;
+  bool has_text_ = false;
+};
+
+}  // namespace
+
+void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const CurveRequest& request) {
+  if (!roles.x) return;
+  std::map<std::size_t, Candidate> candidates;
+  for (std::size_t k = 0; k < table.columns.size(); ++k) {
+    if (k != roles.x && k != roles.seed && k != roles.error && std::ranges::count(roles.y, k) == 0)
+      candidates[k];
+  }
+  if (candidates.empty()) return;
+  const RowFilter filter(table, request.conditions);
+  std::map<std::string, std::size_t> sizes;
+  std::size_t rows = 0;
+  std::string key;
+  table.scan([&](const Row& row) {
+    const auto is_empty = [&](std::size_t k) { return IsMissing(row.cells[k]); };
+    if (std::ranges::all_of(roles.y, is_empty) || !filter.Keeps(row)) return true;
+    key = row.cells[*roles.x];
+    if (roles.seed) key.append(1, '\n').append(row.cells[*roles.seed]);
+    for (const std::size_t k : roles.groups) key.append(1, '\n').append(row.cells[k]);
+    auto size = sizes.find(key);
+    if (size == sizes.end() && sizes.size() == kMostFollowed) return true;
+    if (size == sizes.end()) size = sizes.emplace(key, sizes.size()).first;
+    ++rows;
+    for (auto& [column, candidate] : candidates) candidate.Add(size->second, row.cells[column]);
+    return true;
+  });
+  // Names that were derived, such as a benchmark's family, come last and read best.
+  for (auto it = candidates.rbegin(); it != candidates.rend(); ++it) {
+    if (!it->second.Splits(sizes.size(), rows)) continue;
+    const std::string name =
+        table.columns[it->first].empty() ? std::to_string(it->first + 1) : table.columns[it->first];
+    RejectData(
+        table.name,
+        "rows with the same {0} differ in {1}, so they may be different curves. Pass --group "
+        "{2} for a verdict on each, --where {3} for one, --seed-column {2} if they are "
+        "seeds, or --repeats replicates or last to ignore it",
+        roles.size_name, table.Label(it->first), ShellQuote(name),
+        ShellQuote(name + '=' + it->second.example()));
+  }
+}
+
+}  // namespace ratecheck::rates

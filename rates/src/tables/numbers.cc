@@ -1,0 +1,106 @@
+#include "tables/numbers.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <string>
+#include <utility>
+
+namespace ratecheck::rates {
+namespace {
+
+constexpr std::size_t kLongestNumber = 400;  // The digits of the largest double, written out.
+constexpr std::string_view kDigits = "0123456789";
+constexpr auto kNone = std::string_view::npos;
+
+std::string WithAsciiSigns(std::string_view cell) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kSigns = {
+      {{"\u2212", "-"},
+       {"\u2013", "-"},
+       {"\u00a0", " "},
+       {"\u202f", " "},
+       {"\u2009", " "},
+       {"\u2019", "'"}}};
+  std::string text(cell);
+  for (const auto& [sign, ascii] : kSigns) {
+    for (std::size_t at = 0; (at = text.find(sign, at)) != kNone;)
+      text.replace(at, sign.size(), ascii);
+  }
+  text.erase(text.find_last_not_of(' ') + 1);
+  // A spreadsheet marks a number that is kept as text with an apostrophe.
+  return text.erase(0, text.find_first_not_of(" '"));
+}
+
+// Removes the marks from 1,234,567, and leaves 12,34 and 0,123 as they are.
+void Ungroup(std::string& text, char mark) {
+  std::size_t at = text.starts_with('-') ? 1 : 0;
+  const std::size_t lead = std::min(text.find_first_not_of(kDigits, at), text.size()) - at;
+  if (lead == 0 || lead > 3 || text[at] == '0' || text.find_first_of("eEdD") != kNone) return;
+  for (at += lead; at < text.size() && text[at] == mark; at += 3) {
+    if (std::min(text.find_first_not_of(kDigits, at + 1), text.size()) != at + 4) return;
+    text.erase(at, 1);
+  }
+}
+
+std::optional<double> ReadTerm(std::string text, char decimal) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  const char other = decimal == '.' ? ',' : '.';
+  for (const char mark : {other, ' ', '\'', '_'}) Ungroup(text, mark);
+  if (text.find(other) != kNone) return std::nullopt;
+  std::ranges::replace(text, decimal, '.');
+  const std::size_t exponent = text.find_first_not_of("0123456789.", 1);
+  if (exponent != kNone && std::string_view("dDqQ").find(text[exponent]) != kNone) {
+    text[exponent] = 'e';
+  } else if (exponent != kNone && exponent + 4 == text.size() && text.find('.') < exponent &&
+             (text[exponent] == '-' || text[exponent] == '+')) {
+    text.insert(exponent, 1, 'e');  // Fortran drops the letter to fit a third digit.
+  }
+  return PlainNumber(text);
+}
+
+std::optional<double> Read(const std::string& text, char decimal) {
+  if (text.ends_with('%')) {
+    const auto percent = ReadTerm(text.substr(0, text.find_last_not_of(" %") + 1), decimal);
+    return percent ? std::optional(*percent / 100) : std::nullopt;
+  }
+  const std::size_t sign = text.find_first_of("/^");
+  if (sign == kNone) return ReadTerm(text, decimal);
+  const auto left = ReadTerm(text.substr(0, sign), decimal);
+  const auto right = ReadTerm(text.substr(sign + 1), decimal);
+  if (!left || !right) return std::nullopt;
+  return text[sign] == '/' ? *left / *right : std::pow(*left, *right);
+}
+
+}  // namespace
+
+std::optional<double> PlainNumber(std::string_view cell) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
+  if (end != cell.data() + cell.size() || error == std::errc::invalid_argument) return std::nullopt;
+  // Out of range, strtod gives the zero or the infinity that from_chars withholds.
+  return error == std::errc() ? number : std::strtod(std::string(cell).c_str(), nullptr);
+}
+
+Readings ReadingsOf(std::string_view cell) {
+  if (cell.size() > kLongestNumber) return {};
+  if (cell.find_first_of(kDigits) == kNone) return {PlainNumber(cell), PlainNumber(cell)};
+  const std::string text = WithAsciiSigns(cell);
+  return {Read(text, '.'), Read(text, ',')};
+}
+
+bool IsNumber(std::string_view cell) {
+  if (PlainNumber(cell)) return true;
+  const Readings readings = ReadingsOf(cell);
+  return readings.with_point || readings.with_comma;
+}
+
+bool IsMissing(std::string_view cell) {
+  constexpr std::array<std::string_view, 16> kMarks = {
+      "",    "-",    "--",   "---",  "\u2013", "\u2014", "NA",      "N/A",
+      "n/a", "#N/A", "<NA>", "null", "NULL",   "None",   "missing", "\\N"};
+  return std::ranges::find(kMarks, cell) != kMarks.end();
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,26 @@
+// Numbers as tables spell them. NaN and infinity count as numbers, so that they can be named.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace ratecheck::rates {
+
+enum class Decimal { kUnknown, kPoint, kComma };
+
+// As C writes it.
+std::optional<double> PlainNumber(std::string_view cell);
+
+// The cell's value under each decimal mark, the other one then grouping thousands. Also reads
+// Fortran's exponents, 1/64, 2^-6 and 5%.
+struct Readings {
+  std::optional<double> with_point;
+  std::optional<double> with_comma;
+};
+Readings ReadingsOf(std::string_view cell);
+
+bool IsNumber(std::string_view cell);
+// Empty, or a mark such as - or NA.
+bool IsMissing(std::string_view cell);
+
+}  // namespace ratecheck::rates

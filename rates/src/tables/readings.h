@@ -1,0 +1,56 @@
+// The stage between a table's rows and its curves: values by group, size and run.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tables/table_curves.h"
+
+namespace ratecheck::rates {
+
+struct Reading {
+  double x;
+  double y;
+  double error;
+  std::uint64_t run;
+  std::uint32_t file;
+  std::uint32_t place;
+};
+
+struct Series {
+  std::string group;
+  std::string quantity;
+  std::vector<Reading> readings = {};
+};
+
+// What a request means in one table.
+struct ColumnRoles {
+  std::optional<std::size_t> x = {};  // None if the sizes are in the header.
+  std::vector<std::size_t> y = {};
+  std::optional<std::size_t> seed = {};
+  std::optional<std::size_t> error = {};
+  std::vector<std::size_t> groups = {};
+  bool by_file = false;
+  bool seed_guessed = false;
+  bool y_are_seeds = false;
+  std::string size_name = {};
+  std::string quantity = {};
+};
+ColumnRoles FindRoles(const Table& table, const CurveRequest& request);
+
+// Adds the table's values to their series, and returns the notes on it.
+Notes CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles& roles,
+                      const CurveRequest& request, std::vector<Series>& series);
+
+// Throws if rows that share a size and a run differ in a column that looks like a setting, since
+// they are then neither replicates nor a restart.
+void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const CurveRequest& request);
+
+// At most kMostUnbinned sizes stay as they are. `readings` are sorted by size.
+inline constexpr std::size_t kMostUnbinned = 100;
+std::vector<Reading> AverageInBins(const std::vector<Reading>& readings);
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,118 @@
+#include "tables/table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "data/data_file.h"
+#include "ratecheck/reports/summary.h"
+#include "tables/formats.h"
+
+namespace ratecheck::rates {
+namespace {
+
+// 1,234 alone could be either. What the other cells of its column allow decides, and failing that
+// the rest of the table.
+std::vector<Decimal> FindDecimals(const Table& table) {
+  constexpr std::size_t kRowsLookedAt = 1000;
+  struct Seen {
+    bool point = false;
+    bool comma = false;
+
+    [[nodiscard]] Decimal Or(Decimal fallback) const {
+      if (point != comma) return point ? Decimal::kPoint : Decimal::kComma;
+      return point ? Decimal::kUnknown : fallback;
+    }
+  };
+  std::vector<Seen> seen(table.columns.size());
+  Seen anywhere;
+  std::size_t rows = 0;
+  table.scan([&](const Row& row) {
+    for (std::size_t k = 0; k < seen.size(); ++k) {
+      const Readings readings = ReadingsOf(row.cells[k]);
+      if (readings.with_point && !readings.with_comma) seen[k].point = anywhere.point = true;
+      if (readings.with_comma && !readings.with_point) seen[k].comma = anywhere.comma = true;
+    }
+    return ++rows < kRowsLookedAt;
+  });
+  std::vector<Decimal> decimals;
+  decimals.reserve(seen.size());
+  for (const Seen& column : seen) decimals.push_back(column.Or(anywhere.Or(Decimal::kUnknown)));
+  return decimals;
+}
+
+}  // namespace
+
+std::string Table::Where(std::size_t place) const {
+  return has_lines ? fmt::format("{}:{}", name, place) : fmt::format("{}, record {}", name, place);
+}
+
+std::string Table::Label(std::size_t column) const {
+  return columns[column].empty() ? fmt::format("column {}", column + 1) : columns[column];
+}
+
+std::optional<double> Table::Number(const Row& row, std::size_t column) const {
+  const std::string_view cell = row.cells[column];
+  if (decimals[column] != Decimal::kComma) {
+    if (const std::optional<double> plain = PlainNumber(cell)) return plain;
+  }
+  const auto [with_point, with_comma] = ReadingsOf(cell);
+  if (!with_point || !with_comma) return with_point ? with_point : with_comma;
+  if (decimals[column] == Decimal::kComma) return with_comma;
+  if (decimals[column] == Decimal::kUnknown && cell.find(',') != std::string_view::npos) {
+    RejectData(Where(row.place),
+               "'{}' could be {} or {}, and no other cell tells which; pass --decimal comma or "
+               "--decimal point",
+               Excerpt(cell), *with_comma, *with_point);
+  }
+  return with_point;
+}
+
+Table ParseTable(std::string bytes, const std::string& name, const TableHints& hints) {
+  std::string text = DecodeText(std::move(bytes), name);
+  Table table = LooksLikeJson(text) ? ParseJsonTable(std::move(text), name, hints)
+                                    : ParseTextTable(std::move(text), name, hints);
+  for (std::string& column : table.columns) column = std::string(Trim(reports::OneLine(column)));
+  table = AdaptGoogleBenchmark(std::move(table));
+  table.decimals = hints.decimal == Decimal::kUnknown
+                       ? FindDecimals(table)
+                       : std::vector(table.columns.size(), hints.decimal);
+  return table;
+}
+
+Table ReadTable(const std::string& path, const TableHints& hints) {
+  return ParseTable(ReadDataFile(path, kLargestTable), DataFileName(path), hints);
+}
+
+std::string Normalized(std::string_view name) {
+  std::string plain;
+  for (const char c : name) {
+    if (std::string_view(" \t\n_-#").find(c) == std::string_view::npos) {
+      plain += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    } else if (!plain.empty() && plain.back() != ' ') {
+      plain += ' ';
+    }
+  }
+  if (plain.ends_with(' ')) plain.pop_back();
+  return plain;
+}
+
+std::size_t CountHinted(const TableHints& hints, const std::vector<std::string>& names) {
+  return static_cast<std::size_t>(std::ranges::count_if(hints.names, [&](const std::string& hint) {
+    const std::string plain = Normalized(hint);
+    // A number names a column by its place, and would match any cell that happens to hold it.
+    return !plain.empty() && !PlainNumber(hint) && std::ranges::count(names, plain, Normalized) > 0;
+  }));
+}
+
+std::string Excerpt(std::string_view cell) {
+  constexpr std::size_t kLongest = 40;
+  if (cell.size() <= kLongest) return std::string(cell);
+  std::size_t end = kLongest;
+  while (end > 0 && (static_cast<unsigned char>(cell[end]) & 0xc0) == 0x80) --end;
+  return std::string(cell.substr(0, end)) + "...";
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,297 @@
+#include "tables/table_curves.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <boost/sort/spreadsort/integer_sort.hpp>
+#include <cmath>
+#include <filesystem>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include "data/data_file.h"
+#include "ratecheck/verify/judge.h"
+#include "tables/readings.h"
+
+namespace ratecheck::rates {
+namespace {
+
+using Rows = std::vector<Reading>;
+
+bool SameSize(const Reading& a, const Reading& b) { return a.x == b.x; }
+bool SameRun(const Reading& a, const Reading& b) { return a.x == b.x && a.run == b.run; }
+
+// Calls `visit` with each stretch of neighbours that are alike.
+template <typename Alike, typename Visit>
+void ForEachStretch(Rows& readings, Alike alike, Visit visit) {
+  for (auto first = readings.begin(); first != readings.end();) {
+    const auto end = std::find_if_not(first + 1, readings.end(),
+                                      [&](const Reading& r) { return alike(*first, r); });
+    visit(std::span(first, end));
+    first = end;
+  }
+}
+
+// By size, run and place. A radix sort keeps the time in proportion to the rows.
+void Sort(Rows& readings) {
+  if (!std::ranges::is_sorted(readings, {}, &Reading::x)) {
+    boost::sort::spreadsort::integer_sort(
+        readings.begin(), readings.end(),
+        [](const Reading& r, unsigned shift) { return std::bit_cast<std::int64_t>(r.x) >> shift; },
+        [](const Reading& a, const Reading& b) { return a.x < b.x; });
+  }
+  ForEachStretch(readings, SameSize, [](std::span<Reading> size) {
+    std::ranges::sort(size, {}, [](const Reading& r) { return std::pair(r.run, r.place); });
+  });
+}
+
+struct RepeatCounts {
+  std::size_t sizes = 0;  // Counted once in each run.
+  std::size_t repeated = 0;
+  std::size_t differing = 0;
+  std::size_t many = 0;
+};
+
+RepeatCounts CountRepeats(Rows& readings) {
+  RepeatCounts counts;
+  ForEachStretch(readings, SameRun, [&](std::span<Reading> same) {
+    ++counts.sizes;
+    counts.repeated += same.size() > 1 ? 1 : 0;
+    counts.many += same.size() >= kFewestReplicates ? 1 : 0;
+    counts.differing += std::ranges::count(same, same[0].y, &Reading::y) < std::ssize(same) ? 1 : 0;
+  });
+  return counts;
+}
+
+class CurveReader {
+ public:
+  explicit CurveReader(const CurveRequest& request) : request_(request) {}
+
+  void Add(const Table& table) {
+    roles_ = FindRoles(table, request_);
+    std::vector<std::size_t> before;
+    before.reserve(series_.size());
+    for (const Series& series : series_) before.push_back(series.readings.size());
+    const auto file = static_cast<std::uint32_t>(files_.size());
+    for (const std::string& note : CollectReadings(table, file, roles_, request_, series_))
+      notes_.push_back(request_.files.size() > 1 ? fmt::format("{}: {}", table.name, note) : note);
+    files_.push_back({.name = table.name, .has_lines = table.has_lines});
+    if (roles_.seed_guessed) guessed_seed_ = table.Label(*roles_.seed);
+    if (request_.repeats != Repeats::kAuto) return;
+    before.resize(series_.size());
+    for (std::size_t k = 0; k < series_.size(); ++k) {
+      if (!SortAndFindRepeat(series_[k].readings, before[k])) continue;
+      RejectHiddenGroups(table, roles_, request_);
+      break;
+    }
+  }
+
+  std::vector<TableCurve> Finish() && {
+    std::vector<TableCurve> curves;
+    curves.reserve(series_.size());
+    for (Series& series : series_) {
+      Notes notes = notes_;
+      Curve curve = MakeCurve(std::move(series.readings), series.quantity, notes);
+      curves.push_back(
+          {series.group, series.quantity, std::move(curve).Named(roles_.size_name), notes});
+    }
+    return curves;
+  }
+
+ private:
+  // Among the readings from `first` on, which are those of one file.
+  static bool SortAndFindRepeat(Rows& readings, std::size_t first) {
+    Rows later(readings.begin() + static_cast<std::ptrdiff_t>(first == 0 ? readings.size() : first),
+               readings.end());
+    Rows& own = first == 0 ? readings : later;
+    Sort(own);
+    return std::ranges::adjacent_find(own, SameRun) != own.end();
+  }
+
+  [[nodiscard]] std::string Where(const Reading& reading) const {
+    return files_[reading.file].Where(reading.place);
+  }
+
+  [[nodiscard]] bool AreReplicates(const RepeatCounts& counts) const {
+    if (request_.repeats != Repeats::kAuto) return request_.repeats == Repeats::kReplicates;
+    if (counts.differing == 0 || roles_.seed) return false;
+    if (counts.repeated == counts.sizes) return true;
+    if (2 * counts.many <= counts.sizes) return false;
+    RejectData(files_[0].name,
+               "most values of {} come three times or more, but {} only once, so the repeats could "
+               "be replicates or restarts; pass --repeats replicates or --repeats last",
+               roles_.size_name, counts.sizes - counts.repeated);
+  }
+
+  // Returns whether the repeats became runs of their own.
+  bool ResolveRepeats(Rows& readings, Notes& notes) const {
+    const RepeatCounts counts = CountRepeats(readings);
+    if (counts.repeated == 0) return false;
+    if (AreReplicates(counts)) {
+      if (roles_.error)
+        RejectData(files_[0].name,
+                   "{} repeats, but a standard error goes with one mean for each size; leave it "
+                   "out, or pass --repeats last",
+                   roles_.size_name);
+      notes.push_back(fmt::format(
+          "Rows with the same {} were taken as independent replicates. If they are runs that go on "
+          "from size to size, name their seeds' column.",
+          roles_.size_name));
+      return true;
+    }
+    notes.push_back(
+        fmt::format("{} values of {} come more than once, as after a restart; the "
+                    "later row of each was kept.",
+                    counts.repeated, roles_.size_name));
+    std::size_t kept = 0;
+    ForEachStretch(readings, SameRun,
+                   [&](std::span<Reading> same) { readings[kept++] = same.back(); });
+    readings.resize(kept);
+    return false;
+  }
+
+  void CheckValues(Rows& readings, const std::string& quantity, bool binned) const {
+    ForEachStretch(readings, SameSize, [&](std::span<Reading> size) {
+      double sum = 0;
+      for (const Reading& reading : size) {
+        sum += reading.y;
+        if (std::isfinite(reading.y)) continue;
+        RejectData(Where(reading),
+                   "{} is {}, so there is no rate to fit; mend that run, or stop "
+                   "before it with --from or --to",
+                   quantity, reading.y);
+      }
+      if (sum > 0 || !request_.positive) return;
+      RejectData(Where(size[0]), "{}{} is {:g} at {} = {:g}, which has no logarithm; {}",
+                 size.size() > 1 || binned ? "the mean of " : "", quantity,
+                 sum / static_cast<double>(size.size()), roles_.size_name, size[0].x,
+                 sum == 0 ? "choose a problem that leaves an error to measure, or stop before it "
+                            "with --from or --to"
+                          : "give a positive quantity, such as an absolute error");
+    });
+  }
+
+  void NoteUnequalRuns(const Curve& curve, Notes& notes) const {
+    const auto [fewest, most] = std::ranges::minmax_element(curve.points(), {}, &Point::replicates);
+    if (fewest->replicates() == most->replicates()) return;
+    const auto last_full = std::ranges::find(curve.points().rbegin(), curve.points().rend(),
+                                             most->replicates(), &Point::replicates);
+    notes.push_back(fmt::format(
+        "The sizes have from {} to {} runs; the last with all of them is {} = {:g}. Runs that "
+        "stopped early may differ from those that went on.",
+        fewest->replicates(), most->replicates(), roles_.size_name, last_full->size));
+  }
+
+  Curve MakeCurve(Rows readings, const std::string& quantity, Notes& notes) const {
+    Sort(readings);
+    const bool independent = ResolveRepeats(readings, notes);
+    CheckValues(readings, quantity, false);
+    std::size_t sizes = 0;
+    std::uint64_t runs = 0;
+    ForEachStretch(readings, SameSize, [&](std::span<Reading> size) {
+      ++sizes;
+      if (independent) std::ranges::sort(size, {}, &Reading::y);
+    });
+    const bool binned = sizes > kMostUnbinned;
+    const bool several = independent || !request_.seed_column.empty() || roles_.y_are_seeds ||
+                         (files_.size() > 1 && !roles_.by_file) || readings.size() > sizes;
+    ForEachStretch(readings, SameSize, [&](std::span<Reading> size) {
+      // Within a bin, the k-th rows of its sizes make up one run.
+      if (independent && binned) std::ranges::sort(size, {}, &Reading::place);
+      if (binned) runs = 0;
+      for (Reading& reading : size) {
+        if (independent || !several) reading.run = several ? runs++ : 0;
+      }
+    });
+    if (several && !guessed_seed_.empty())
+      notes.push_back(fmt::format("The column {} was taken for the seeds.", guessed_seed_));
+    if (binned) {
+      readings = AverageInBins(readings);
+      CheckValues(readings, quantity, true);
+      notes.push_back(
+          fmt::format("The {} values of {} were averaged in bins of equal width on a log scale.",
+                      sizes, roles_.size_name));
+    }
+    if (!several) return OfMeans(readings);
+    Curve curve = OfRuns(std::move(readings));
+    NoteUnequalRuns(curve, notes);
+    return curve;
+  }
+
+  static Curve OfMeans(const Rows& readings) {
+    const auto column = [&](double Reading::*part) {
+      std::vector<double> values(readings.size());
+      std::ranges::transform(readings, values.begin(), part);
+      return values;
+    };
+    return Curve::FromMeans(column(&Reading::x), column(&Reading::y), column(&Reading::error));
+  }
+
+  static Curve OfRuns(Rows readings) {
+    std::vector<Replicate> runs;
+    runs.reserve(readings.size());
+    for (const Reading& reading : std::exchange(readings, {}))
+      runs.push_back({reading.x, reading.run, reading.y});
+    return Curve::FromRuns(std::move(runs));
+  }
+
+  const CurveRequest& request_;
+  ColumnRoles roles_;
+  std::vector<Series> series_;
+  std::vector<Table> files_;  // Without their rows.
+  Notes notes_;
+  std::string guessed_seed_;
+};
+
+template <typename Choice>
+Choice Choose(std::string_view kind, std::string_view word, std::string_view where,
+              const std::vector<std::string>& words) {
+  const auto found = std::ranges::find(words, word);
+  if (found == words.end()) Reject(where, "{}", Unknown(kind, word, words));
+  return static_cast<Choice>(found - words.begin());
+}
+
+}  // namespace
+
+Repeats ParseRepeats(std::string_view word, std::string_view where) {
+  return Choose<Repeats>("choice", word, where, {"auto", "last", "replicates"});
+}
+
+Wide ParseWide(std::string_view word, std::string_view where) {
+  return Choose<Wide>("choice", word, where, {"auto", "seeds", "groups"});
+}
+
+Decimal ParseDecimal(std::string_view word, std::string_view where) {
+  return Choose<Decimal>("decimal mark", word, where, {"auto", "point", "comma"});
+}
+
+TableHints CurveRequest::Hints() const {
+  TableHints hints{.names = y, .numeric_header = x == kSizesInHeader, .decimal = decimal};
+  hints.names.insert(hints.names.end(), {x, seed_column, stderr_column});
+  hints.names.insert(hints.names.end(), groups.begin(), groups.end());
+  return hints;
+}
+
+std::vector<TableCurve> ReadCurves(const CurveRequest& request) {
+  CurveReader reader(request);
+  for (auto file = request.files.begin(); file != request.files.end(); ++file) {
+    const auto is_same = [&](const std::string& earlier) {
+      std::error_code ignored;
+      return earlier == *file || std::filesystem::equivalent(earlier, *file, ignored);
+    };
+    if (std::any_of(request.files.begin(), file, is_same))
+      Reject(*file, "it is given twice, and one run is no two seeds; give it once");
+    reader.Add(ReadTable(*file, request.Hints()));
+  }
+  return std::move(reader).Finish();
+}
+
+std::vector<TableCurve> CurvesOf(const Table& table, const CurveRequest& request) {
+  CurveReader reader(request);
+  reader.Add(table);
+  return std::move(reader).Finish();
+}
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,53 @@
+// From tables to the curves that verify judges. Everything here throws InputError.
+#pragma once
+
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ratecheck/verify/curve.h"
+#include "tables/table.h"
+
+namespace ratecheck::rates {
+
+// In place of a column of sizes: the columns whose names are numbers, with one run in each row.
+inline constexpr std::string_view kSizesInHeader = "@header";
+
+enum class Repeats { kAuto, kLast, kReplicates };
+enum class Wide { kAuto, kSeeds, kGroups };
+Repeats ParseRepeats(std::string_view word, std::string_view where);
+Wide ParseWide(std::string_view word, std::string_view where);
+Decimal ParseDecimal(std::string_view word, std::string_view where);
+
+struct CurveRequest {
+  std::vector<std::string> files = {};  // Several are several seeds, unless grouped by "file".
+  std::string x = {};
+  std::vector<std::string> y = {};
+  std::string seed_column = {};
+  std::string stderr_column = {};
+  std::vector<std::string> groups = {};
+  std::vector<std::string> conditions = {};
+  double from = -std::numeric_limits<double>::infinity();
+  double to = std::numeric_limits<double>::infinity();
+  Repeats repeats = Repeats::kAuto;
+  Wide wide = Wide::kAuto;  // What several columns of y are.
+  Decimal decimal = Decimal::kUnknown;
+  bool positive = true;  // A mean must be, if its logarithm is to be taken.
+
+  [[nodiscard]] TableHints Hints() const;
+};
+
+struct TableCurve {
+  std::string group;  // As "model = small". Empty if there is only one curve.
+  std::string quantity;
+  Curve curve;
+  Notes notes;
+};
+
+// In the order of their first rows.
+std::vector<TableCurve> ReadCurves(const CurveRequest& request);
+// For one table that is already read, in place of the request's files.
+std::vector<TableCurve> CurvesOf(const Table& table, const CurveRequest& request);
+
+}  // namespace ratecheck::rates

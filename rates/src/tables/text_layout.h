@@ -1,0 +1,30 @@
+// Finds the separator and the header of a text table.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tables/records.h"
+#include "tables/table.h"
+
+namespace ratecheck::rates {
+
+struct TextLayout {
+  char separator = ',';
+  std::vector<std::string> names = {};  // For each column, and empty where it has none.
+  std::string why_unnamed = {};
+  std::string_view header = {};
+  std::vector<Extent> name_extents = {};  // If the table is aligned and each column has a name.
+  std::size_t first_numeric = 0;          // The first column that holds numbers.
+  std::string_view body = {};
+  std::size_t body_line = 1;
+  std::size_t lines_above = 0;  // Other than comments.
+};
+
+// Tries every separator with every early line as the header, and with none. The best has the
+// hinted names, fits the rows below it, and makes the most cells numbers.
+TextLayout FindLayout(std::string_view text, const std::string& name, const TableHints& hints);
+
+}  // namespace ratecheck::rates

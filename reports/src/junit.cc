@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "markup.h"
+#include "ratecheck/reports/ci.h"
+#include "ratecheck/reports/summary.h"
+
+namespace ratecheck::reports {
+namespace {
+
+std::string Evidence(const ClaimResult& claim) {
+  std::string text = claim.statement + '\n';
+  for (const CheckResult& check : claim.checks)
+    text += fmt::format("{} {}", check.quantity, ToString(check.judgement));
+  if (claim.solver) text += fmt::format("solver: {}\n", Solved(claim));
+  std::istringstream lines(text + claim.command);
+  std::string xml;
+  for (std::string line; std::getline(lines, line);) xml += XmlText(line) + '\n';
+  return xml;
+}
+
+std::string TestCase(const ClaimResult& claim) {
+  std::string body;
+  if (!claim.verdict) {
+    body = fmt::format(R"(<skipped message="{}"/>)", XmlText(claim.not_run_reason));
+  } else if (claim.as_expected()) {
+    body = fmt::format("<system-out>{}</system-out>", XmlText(Measured(claim)));
+  } else {
+    body = fmt::format(R"(<failure type="{0}" message="{0}, expected {1}: {2}">{3}</failure>)",
+                       VerdictName(claim), ToString(claim.expected), XmlText(Measured(claim)),
+                       Evidence(claim));
+  }
+  return fmt::format("    <testcase name=\"{}\" classname=\"{}\">\n      {}\n    </testcase>\n",
+                     XmlText(claim.id), claim.paper.empty() ? "ratecheck" : XmlText(claim.paper),
+                     body);
+}
+
+}  // namespace
+
+std::string ToJunit(const Results& results) {
+  std::string cases;
+  std::size_t skipped = 0;
+  std::size_t failures = 0;
+  for (const ClaimResult& claim : results.claims) {
+    cases += TestCase(claim);
+    skipped += claim.verdict ? 0 : 1;
+    failures += claim.verdict && !claim.as_expected() ? 1 : 0;
+  }
+  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites {0}>
+  <testsuite {0} skipped="{1}">
+{2}  </testsuite>
+</testsuites>
+)",
+                     fmt::format(R"(name="ratecheck" tests="{}" failures="{}" errors="0")",
+                                 results.claims.size(), failures),
+                     skipped, cases);
+}
+
+}  // namespace ratecheck::reports

@@ -1,0 +1,193 @@
+#include "ratecheck/verify/baseline.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "curve_shifts.h"
+#include "ratecheck/verify/statistics.h"
+
+namespace ratecheck {
+namespace {
+
+using internal::Shift;
+using internal::ShiftKind;
+
+constexpr double kKindsOfShift = 3;
+
+// By a name that tells a claim's checks apart.
+std::map<std::string, const CheckResult*> ChecksOf(const ClaimResult& claim) {
+  std::map<std::string, const CheckResult*> checks;
+  for (const CheckResult& check : claim.checks) checks[check.quantity] = &check;
+  if (!claim.solver) return checks;
+  for (const CheckResult& check : claim.solver->checks)
+    checks[check.quantity + " by the solver"] = &check;
+  return checks;
+}
+
+std::map<std::string, std::string> SettingsOf(const ClaimResult& claim) {
+  std::map<std::string, std::string> settings = {{"the experiment", claim.experiment}};
+  for (const Setting& setting : claim.setting) settings[setting.name] = setting.text;
+  if (claim.solver) {
+    for (const Setting& own : claim.solver->setting)
+      settings["the solver's " + own.name] = own.text;
+  }
+  for (const auto& [name, check] : ChecksOf(claim)) {
+    std::vector<std::string> sizes;
+    for (const MeasuredPoint& point : check->judgement.points)
+      sizes.push_back(fmt::format("{:.9g}", point.size));
+    settings[fmt::format("{} for {}", check->judgement.size_name, name)] =
+        fmt::to_string(fmt::join(sizes, ", "));
+  }
+  return settings;
+}
+
+// The same data may lie elsewhere on another machine, so a path is only remarked on.
+void CompareSettings(const ClaimResult& before, const ClaimResult& after, ClaimChange& change) {
+  constexpr std::size_t kLongestShown = 60;
+  std::map<std::string, std::string> old = SettingsOf(before);
+  std::map<std::string, std::string> now = SettingsOf(after);
+  for (const auto& item : now) old.try_emplace(item.first, "not set");
+  for (const auto& [name, was] : old) {
+    const std::string& is = now.try_emplace(name, "not set").first->second;
+    if (was == is) continue;
+    change.findings.push_back(was.size() + is.size() > 2 * kLongestShown
+                                  ? name + " differs"
+                                  : fmt::format("{} was {}, and is {}", name, was, is));
+    if (name != "mnist" && name != "file" && name != "labels")
+      change.change = Change::kIncomparable;
+  }
+}
+
+bool HasNumbers(const CheckResult& check) {
+  return std::ranges::all_of(check.judgement.points, [](const MeasuredPoint& point) {
+    return std::isfinite(point.estimate.mean) && std::isfinite(point.estimate.standard_error);
+  });
+}
+
+struct Test {
+  std::size_t claim;
+  std::string check;
+  Shift shift;
+};
+
+class Comparer {
+ public:
+  void Add(const ClaimResult& before, const ClaimResult& after) {
+    ClaimChange& change = changes_.claims.emplace_back(ClaimChange{before.id});
+    CompareSettings(before, after, change);
+    if (change.change == Change::kIncomparable) return;
+    bool same_numbers = true;
+    const auto now = ChecksOf(after);
+    for (const auto& [name, old] : ChecksOf(before)) {
+      const auto found = now.find(name);
+      if (found == now.end() ||
+          found->second->judgement.points.size() != old->judgement.points.size())
+        continue;
+      const CheckResult& check = *found->second;
+      if (HasNumbers(*old) != HasNumbers(check))
+        Flag(change, fmt::format("{}: {}", name, check.judgement.finding));
+      if (old->predicted_exponent != check.predicted_exponent)
+        change.findings.push_back(
+            fmt::format("{} is now claimed to be {}", name, check.judgement.claim));
+      for (const Shift& shift : internal::ShiftsBetween(*old, check)) {
+        same_numbers = same_numbers && shift.size == 0;
+        tests_.push_back({changes_.claims.size() - 1, name, shift});
+      }
+    }
+    CompareVerdicts(before, after, same_numbers, change);
+  }
+
+  void AddAlone(const std::string& id, Change change, const std::string& reason) {
+    changes_.claims.push_back({id, change});
+    if (!reason.empty()) changes_.claims.back().findings.push_back("not run: " + reason);
+  }
+
+  // Each kind of shift has an equal share of the false alarms, split among its noisy tests.
+  Changes Finish() && {
+    std::map<ShiftKind, double> noisy;
+    for (const Test& test : tests_) noisy[test.shift.kind] += test.shift.standard_error > 0 ? 1 : 0;
+    std::ranges::stable_sort(tests_, {}, [](const Test& test) { return test.shift.kind; });
+    std::set<std::pair<std::size_t, std::string>> moved;
+    for (const auto& [claim, check, shift] : tests_) {
+      const double tail = kFalseAlarmRate / kKindsOfShift / std::max(noisy[shift.kind], 1.0) / 2;
+      const bool real =
+          std::abs(shift.size) > shift.least &&
+          std::abs(shift.size) >
+              internal::StudentQuantile(shift.degrees_of_freedom, tail) * shift.standard_error;
+      // A single size is named only if nothing more general says it.
+      if (!real || (!moved.emplace(claim, check).second && shift.kind == ShiftKind::kPoint))
+        continue;
+      Flag(changes_.claims[claim], fmt::format("{}: {}", check, shift.text));
+    }
+    std::ranges::stable_sort(changes_.claims, {}, &ClaimChange::change);
+    return std::move(changes_);
+  }
+
+ private:
+  static void Flag(ClaimChange& change, const std::string& finding) {
+    change.change = Change::kMoved;
+    change.findings.push_back(finding);
+  }
+
+  // Noise alone can carry a verdict into or out of inconclusive, but not across it.
+  static void CompareVerdicts(const ClaimResult& before, const ClaimResult& after,
+                              bool same_numbers, ClaimChange& change) {
+    if (before.verdict == after.verdict) return;
+    const std::string finding = fmt::format("the verdict went from {} to {}",
+                                            ToString(*before.verdict), ToString(*after.verdict));
+    const bool crossed =
+        before.verdict != Verdict::kInconclusive && after.verdict != Verdict::kInconclusive;
+    const CheckResult* check = after.decisive_check();
+    const bool broke = after.verdict == Verdict::kInconclusive && check != nullptr &&
+                       check->judgement.advice.runs_cannot_help;
+    if (crossed || broke || same_numbers) {
+      Flag(change, finding);
+    } else {
+      change.findings.push_back(finding);
+    }
+  }
+
+  Changes changes_;
+  std::vector<Test> tests_;
+};
+
+const ClaimResult* Find(const Results& results, const std::string& id) {
+  const auto claim = std::ranges::find(results.claims, id, &ClaimResult::id);
+  return claim == results.claims.end() ? nullptr : &*claim;
+}
+
+}  // namespace
+
+std::size_t Changes::Count(Change change) const {
+  return static_cast<std::size_t>(std::ranges::count(claims, change, &ClaimChange::change));
+}
+
+Changes CompareResults(const Results& baseline, const Results& now) {
+  Comparer comparer;
+  for (const ClaimResult& before : baseline.claims) {
+    if (!before.verdict) continue;
+    const ClaimResult* after = Find(now, before.id);
+    if (after != nullptr && after->verdict) {
+      comparer.Add(before, *after);
+    } else {
+      comparer.AddAlone(before.id, Change::kMissing, after != nullptr ? after->not_run_reason : "");
+    }
+  }
+  for (const ClaimResult& after : now.claims) {
+    const ClaimResult* before = Find(baseline, after.id);
+    if (after.verdict && (before == nullptr || !before->verdict))
+      comparer.AddAlone(after.id, Change::kAdded, "");
+  }
+  Changes changes = std::move(comparer).Finish();
+  if (baseline.budget != now.budget) {
+    changes.notes.push_back(fmt::format("The baseline has the budget {}, and the new run {}.",
+                                        baseline.budget, now.budget));
+  }
+  return changes;
+}
+
+}  // namespace ratecheck
