@@ -7,6 +7,7 @@ option(RATECHECK_VERIFY_ONLY "Build only the verify library and its matchers" ${
 option(RATECHECK_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(RATECHECK_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(RATECHECK_WERROR "Treat compiler warnings as errors" OFF)
+option(RATECHECK_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -16,7 +17,12 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
 
+if(RATECHECK_SANITIZE)
+  string(APPEND CMAKE_CXX_FLAGS " -O1 -fsanitize=address,undefined -fno-sanitize-recover=all")
+endif()
+
 include(cmake/targets.cmake)
+include(cmake/add_claims.cmake)
 if(NOT TARGET fmt::fmt)
   find_package(fmt 9 REQUIRED)
 endif()

@@ -21,7 +21,8 @@ if(NOT RATECHECK_VERIFY_ONLY)
   ratecheck_install(core ratecheck_core core
     core/gaussian.h core/models.h core/output.h core/schedule.h core/sgd.h)
   ratecheck_install(program ratecheck rates)
-  install(FILES cmake/openblas.cmake DESTINATION ${config_folder})
+  install(FILES cmake/openblas.cmake cmake/add_claims.cmake cmake/discover_claims.cmake
+    DESTINATION ${config_folder})
 endif()
 
 # Every release keeps what an earlier one offered.

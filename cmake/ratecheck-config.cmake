@@ -1,6 +1,6 @@
 # find_package(ratecheck [COMPONENTS verify gtest core program]) defines ratecheck::verify,
 # ratecheck::gtest, ratecheck::core and ratecheck::ratecheck. Without a list it defines verify, and
-# each of the others whose dependencies are present.
+# each of the others whose dependencies are present. The program brings ratecheck_add_claims.
 include(CMakeFindDependencyMacro)
 find_dependency(fmt 9)
 include(${CMAKE_CURRENT_LIST_DIR}/ratecheck-verify.cmake)
@@ -33,6 +33,9 @@ foreach(_ratecheck_component IN LISTS _ratecheck_components)
   if(NOT _ratecheck_problem)
     include(${_ratecheck_file})
     set(ratecheck_${_ratecheck_component}_FOUND TRUE)
+    if(_ratecheck_component STREQUAL "program")
+      include(${CMAKE_CURRENT_LIST_DIR}/add_claims.cmake)
+    endif()
   elseif(ratecheck_FIND_REQUIRED_${_ratecheck_component})
     set(ratecheck_FOUND FALSE)
     set(ratecheck_NOT_FOUND_MESSAGE "The component ${_ratecheck_component} ${_ratecheck_problem}.")

@@ -43,6 +43,8 @@ ratecheck_add_library(rates
   src/cli/command_line.cc
   src/cli/compare_command.cc
   src/cli/fit_command.cc
+  src/cli/fit_output.cc
+  src/cli/fit_record.cc
   src/cli/interruption.cc
   src/cli/lab_setup.cc
   src/cli/list_command.cc

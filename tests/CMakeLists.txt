@@ -14,6 +14,10 @@ function(ratecheck_add_tests folder)
   target_include_directories(${folder}_tests PRIVATE .)
   target_compile_definitions(${folder}_tests PRIVATE RATECHECK_SOURCE="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} fmt::fmt rapidcheck GTest::gmock_main)
+  if(RATECHECK_SANITIZE)
+    # Halves the time to compile. The linters could not read it, so the usual build has none.
+    target_precompile_headers(${folder}_tests PRIVATE <gmock/gmock.h> <rapidcheck.h> <fmt/format.h> <random>)
+  endif()
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES LABELS ${folder})
 endfunction()
@@ -27,7 +31,13 @@ ratecheck_add_tests(reports ratecheck::reports)
 ratecheck_add_tests(rates ratecheck::rates ZLIB::ZLIB)
 ratecheck_add_tests(end_to_end nlohmann_json::nlohmann_json)
 add_dependencies(end_to_end_tests ratecheck)
-target_compile_definitions(end_to_end_tests PRIVATE RATECHECK_PROGRAM="$<TARGET_FILE:ratecheck>")
+target_compile_definitions(end_to_end_tests PRIVATE
+  RATECHECK_PROGRAM="$<TARGET_FILE:ratecheck>" RATECHECK_HAS_MPI=$<IF:$<BOOL:${RATECHECK_HAS_MPI}>,true,false>)
+
+# tests/fuzz/run links these. Here they are only kept compiling.
+add_library(fuzzers OBJECT fuzz/idx_fuzzer.cc fuzz/rate_fuzzer.cc fuzz/table_fuzzer.cc)
+ratecheck_configure(fuzzers)
+target_link_libraries(fuzzers PRIVATE ratecheck::rates)
 
 if(RATECHECK_INSTALL)
   foreach(way IN ITEMS installed fetched deb)
@@ -42,6 +52,7 @@ add_subdirectory(benchmarks)
 file(GENERATE OUTPUT claim_tests.cmake CONTENT "
 set(program [==[$<TARGET_FILE:ratecheck>]==])
 set(reports [==[${PROJECT_BINARY_DIR}/claim-reports]==])
+set(baselines [==[${CMAKE_CURRENT_SOURCE_DIR}/baseline]==])
 set(mnist [==[${PROJECT_SOURCE_DIR}/../shared/data/mnist]==])
 include([==[${PROJECT_SOURCE_DIR}/cmake/claim_tests.cmake]==])
 ")

@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
+
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "markup.h"
 
@@ -24,44 +25,36 @@ enum class Ink { kMeasured, kSecond, kThird, kClaimed, kFit, kFourth, kFifth, kS
 std::string Class(Ink ink);
 double TextWidth(std::string_view text);
 
+// To a tenth of a pixel.
+std::string Pixels(double value);
+
+// Strokes of one style become one element, which keeps a report of hundreds of plots small. So they
+// are stacked by style, but never cross a rectangle. Text is on top.
 class Canvas {
  public:
   void Rectangle(std::string_view colour, double x0, double y0, double x1, double y1,
-                 std::string_view paint) {
-    Add(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" {}/>)", colour,
-        std::min(x0, x1), std::min(y0, y1), std::abs(x1 - x0), std::abs(y1 - y0), paint);
-  }
-  void Tint(Ink ink, double x0, double y0, double x1, double y1) {
-    Rectangle(Class(ink), x0, y0, x1, y1,
-              ink == Ink::kFit ? R"(fill="currentColor" opacity=".1")"
-                               : R"(fill="currentColor" opacity=".17")");
-  }
-  void Path(std::string_view colour, std::string_view path, double width, bool dashed = false) {
-    Add(R"(<path class="{}" d="{}" fill="none" stroke="currentColor" stroke-width="{}"{}/>)",
-        colour, path, width, dashed ? R"( stroke-dasharray="7 4")" : "");
-  }
+                 std::string_view paint);
+  void Tint(Ink ink, double x0, double y0, double x1, double y1);
+  void Path(std::string_view colour, std::string_view path, double width, bool dashed = false);
   void Line(std::string_view colour, double x0, double y0, double x1, double y1, double width,
-            bool dashed = false) {
-    Path(colour, fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", x0, y0, x1, y1), width, dashed);
-  }
-  void Dot(Ink ink, double x, double y) {
-    Add(R"(<circle class="{}" cx="{:.1f}" cy="{:.1f}" r="3" fill="currentColor"/>)", Class(ink), x,
-        y);
-  }
-  void Text(double x, double y, std::string_view attributes, std::string_view text) {
-    Add(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", x, y, attributes, XmlText(text));
-  }
+            bool dashed = false);
+  void Dot(Ink ink, double x, double y);
+  void Text(double x, double y, std::string_view attributes, std::string_view text);
   // The whole document, with its title and background.
-  [[nodiscard]] std::string ToSvg(std::string_view title, double height) const;
+  [[nodiscard]] std::string ToSvg(std::string_view title, double height);
 
  private:
-  template <typename... Arguments>
-  void Add(fmt::format_string<Arguments...> element, Arguments&&... arguments) {
-    fmt::format_to(std::back_inserter(svg_), element, std::forward<Arguments>(arguments)...);
-    svg_ += '\n';
-  }
+  struct Strokes {
+    std::string attributes;
+    std::string path;
+  };
 
-  std::string svg_;
+  void Stroke(const std::string& attributes, std::string_view path);
+  void FlushStrokes();
+
+  std::string shapes_;
+  std::vector<Strokes> strokes_;
+  std::string texts_;
 };
 
 }  // namespace ratecheck::reports

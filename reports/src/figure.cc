@@ -56,6 +56,9 @@ double DrawLegend(Canvas& canvas, const Figure& figure, double y) {
 void DrawErrorBar(Canvas& canvas, const Series& series, const Mark& mark, const Axis& x_axis,
                   const Axis& y_axis) {
   if (!(mark.high > mark.low)) return;
+  constexpr double kHiddenByDot = 2;
+  const bool tiny = std::abs(y_axis.Pixel(mark.high) - y_axis.Pixel(mark.low)) < kHiddenByDot;
+  if (tiny && series.style != Style::kBracket) return;
   const std::string colour = Class(series.ink);
   const double x = x_axis.Pixel(mark.x);
   canvas.Line(colour, x, y_axis.Pixel(mark.low), x, y_axis.Pixel(mark.high),
@@ -64,8 +67,8 @@ void DrawErrorBar(Canvas& canvas, const Series& series, const Mark& mark, const 
     const double y = y_axis.Pixel(end);
     const double sweep = y_axis.Shows(end) ? 0 : inward;
     canvas.Path(colour,
-                fmt::format("M{0:.1f} {1:.1f}L{2:.1f} {3:.1f}L{4:.1f} {1:.1f}", x - 5, y + sweep, x,
-                            y, x + 5),
+                fmt::format("M{} {}{}", Pixels(x - 5), Pixels(y + sweep),
+                            sweep == 0 ? "h10" : fmt::format("l5 {} 5 {}", -sweep, sweep)),
                 1.2);
   }
 }

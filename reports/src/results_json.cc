@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <limits>
@@ -164,6 +165,21 @@ class Reader {
   std::string path_;
 };
 
+// Indented, but with one line for each point and each list of numbers.
+void Print(const Json& json, std::size_t depth, std::string& text) {
+  if (json.contains("size") || std::ranges::all_of(json, &Json::is_primitive)) {
+    text += json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return;
+  }
+  text += json.is_object() ? '{' : '[';
+  for (auto member = json.begin(); member != json.end(); ++member) {
+    text.append(member == json.begin() ? "\n" : ",\n").append(depth + 1, ' ');
+    if (json.is_object()) text += fmt::format("\"{}\": ", member.key());
+    Print(*member, depth + 1, text);
+  }
+  text.append("\n").append(depth, ' ') += json.is_object() ? '}' : ']';
+}
+
 Json Parse(std::string_view text) {
   // The format nests ten deep. Copying a value recurses, so far deeper ones could crash.
   constexpr int kDeepestNesting = 64;
@@ -184,7 +200,9 @@ std::string ToJson(const Results& results) {
   Writer writer;
   writer("format_version", kResultsFormatVersion);
   Fields(writer, results);
-  return writer.Take().dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+  std::string text;
+  Print(writer.Take(), 0, text);
+  return text + '\n';
 }
 
 Results ResultsFromJson(std::string_view text) {

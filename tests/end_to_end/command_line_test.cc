@@ -64,7 +64,7 @@ TEST_F(CommandLine, BadInputGetsOneMessageBeforeAnySimulation) {
            {"measure linear sigma=1e200 --method solve", "the solver's doubles"},
            {"measure sketched M=1e6 alpha=1.1 d=1e9", "GiB"},
            {"measure rf-test-error data=file", "needs file=PATH"},
-           {"measure rf-test-error data=file file=my.toml", "my.toml:1: cell 1"},
+           {"measure rf-test-error data=file file=my.toml", "my.toml:8: this row has"},
            {"verify random-features/min-norm-peak-mnist --mnist .", "t10k-images-idx3-ubyte"},
            {"report my.toml", "it is not JSON"}}) {
     const Outcome outcome = Ratecheck(arguments);
@@ -141,8 +141,9 @@ TEST_F(CommandLine, AClaimWithoutTheBudgetIsNotRun) {
 TEST_F(CommandLine, AFullDiskLeavesTheEarlierReportWhole) {
   ASSERT_EQ(Ratecheck("verify my.toml --replicates 16 --out report").code, 3);
   const auto before = Snapshot(folder.path() / "report");
-  const Outcome outcome =
-      Shell("ulimit -f 8; TMPDIR=. ratecheck verify my.toml --replicates 16 --seed 2 --out report");
+  const Outcome outcome = Shell(
+      "ulimit -f 8; TMPDIR=. ratecheck verify my.toml --replicates 16 --seed 2 --no-cache --out "
+      "report");
   EXPECT_EQ(outcome.code, 4);
   EXPECT_EQ(outcome.out, "");
   EXPECT_THAT(outcome.err, HasSubstr("cannot write the report"));

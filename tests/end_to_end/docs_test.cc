@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <sstream>
 
 #include "end_to_end/program.h"
 
@@ -36,6 +37,42 @@ TEST_F(Program, TheExampleClaimFileIsAsExpected) {
   const Outcome outcome =
       Ratecheck(fmt::format("verify '{}/docs/examples/claims.toml'", kSource.string()));
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+}
+
+// Runs each sh block of the tutorial. A block that names a file is saved as that, and each line of
+// a text block must be in the output of the commands before it.
+TEST_F(Program, TheTutorialWorksAsWritten) {
+  std::istringstream page(Contents(kSource / "docs/tutorial.md"));
+  std::string output;
+  int commands = 0;
+  for (std::string fence; std::getline(page, fence);) {
+    if (!fence.starts_with("```")) continue;
+    std::string block;
+    for (std::string line; std::getline(page, line) && line != "```";) {
+      block += line + '\n';
+      if (fence != "```text" || line == "...") continue;
+      EXPECT_THAT(output, testing::HasSubstr(line));
+    }
+    if (const std::size_t space = fence.find(' '); space != std::string::npos)
+      folder.Write(fence.substr(space + 1), block);
+    if (fence != "```sh") continue;
+    const Outcome outcome = Shell(block);
+    EXPECT_EQ(outcome.code, block.find("# exits with 1") == std::string::npos ? 0 : 1)
+        << block << outcome.out << outcome.err;
+    output = outcome.out;
+    ++commands;
+  }
+  EXPECT_GE(commands, 3);
+}
+
+TEST_F(Program, EveryCommandHasHelpWithExamples) {
+  for (const std::string command : {"verify", "new", "list", "measure", "compare", "merge",
+                                    "report", "calibrate", "fit", "scaling", "isoflop"}) {
+    EXPECT_THAT(Ratecheck(command + " --help").out,
+                testing::HasSubstr("Examples:\n  ratecheck " + command));
+    EXPECT_THAT(Contents(kSource / "docs/command-line.md"),
+                testing::HasSubstr('`' + command + '`'));
+  }
 }
 
 }  // namespace

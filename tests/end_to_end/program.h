@@ -23,15 +23,17 @@ struct Outcome {
 
 class Program : public testing::Test {
  protected:
-  // The program is on the PATH as ratecheck.
+  // The program is on the PATH as ratecheck, and its default cache is empty. The system's Python
+  // goes before any version manager's, which takes five times as long to start.
   [[nodiscard]] Outcome Shell(const std::string& command) const {
     const Scratch streams;
-    const int status =
-        std::system(fmt::format("cd '{0}' && PATH='{1}':$PATH && ({2}) >'{3}/out' 2>'{3}/err'",
-                                folder.path().string(),
-                                std::filesystem::path(RATECHECK_PROGRAM).parent_path().string(),
-                                command, streams.path().string())
-                        .c_str());
+    const int status = std::system(
+        fmt::format("cd '{0}' && export PATH='{1}':/usr/bin:$PATH RATECHECK_CACHE='{3}' && "
+                    "({2}) >'{3}/out' 2>'{3}/err'",
+                    folder.path().string(),
+                    std::filesystem::path(RATECHECK_PROGRAM).parent_path().string(), command,
+                    streams.path().string())
+            .c_str());
     return {WEXITSTATUS(status), Contents(streams.path() / "out"),
             Contents(streams.path() / "err")};
   }

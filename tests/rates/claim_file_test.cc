@@ -185,7 +185,7 @@ TEST(BuiltInClaims, PlanAtEveryBudget) {
 
 TEST(BuiltInClaims, EachBelongsToAStatementOfItsPaper) {
   const Selection all = SelectClaims({});
-  ASSERT_EQ(all.papers.size(), 2);
+  ASSERT_EQ(all.papers.size(), 3);
   std::vector<std::string> mapped;
   for (const PaperSpec& paper : all.papers) {
     for (const Statement& statement : paper.record.statements)

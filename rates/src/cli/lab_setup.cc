@@ -28,7 +28,9 @@ std::optional<Cache> OpenCache(const std::optional<std::string>& chosen, std::os
   const std::string named = chosen.value_or(Environment("RATECHECK_CACHE"));
   const std::string folder = named.empty() ? DefaultCacheFolder() : named;
   try {
-    return Cache(folder);
+    Cache cache(folder);
+    cache.CheckWritable();
+    return cache;
   } catch (const std::filesystem::filesystem_error& error) {
     const std::string problem =
         fmt::format("cannot keep finished runs in {}: {}; choose a folder with --cache", folder,

@@ -17,7 +17,9 @@ namespace {
 
 bool IsCapableTerminal(int descriptor) {
   const char* terminal = std::getenv("TERM");
-  return isatty(descriptor) != 0 && terminal != nullptr && std::string_view(terminal) != "dumb";
+  // mpirun gives each rank a terminal of its own, wherever the output really goes.
+  return isatty(descriptor) != 0 && Environment("OMPI_COMM_WORLD_SIZE").empty() &&
+         terminal != nullptr && std::string_view(terminal) != "dumb";
 }
 
 int Fail(ExitCode code, std::string_view message) {

@@ -1,6 +1,8 @@
 // Training on random features.
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <mutex>
 
 #include "data/data_sets.h"
 #include "experiments/built_in.h"
@@ -199,7 +201,15 @@ std::vector<Key> TrainingKeys(bool has_teacher, bool has_learners) {
 
 double StepCondition(const Setup& setup) {
   if (TrainingOf(setup).fit != core::Fit::kSgd) return 0;
-  return setup.Number("gamma0") / core::LargestFirstStep(SpaceOf(setup));
+  // Its double integral would otherwise be most of the time of a run that the cache answers.
+  static std::mutex mutex;
+  static std::map<std::vector<Parameter>, double> largest_steps;
+  std::vector<Parameter> space;
+  for (const Key& key : WithSpaceKeys(1, {})) space.push_back(setup.parameters.at(key.name));
+  const std::scoped_lock lock(mutex);
+  const auto [largest, is_new] = largest_steps.try_emplace(space);
+  if (is_new) largest->second = core::LargestFirstStep(SpaceOf(setup));
+  return setup.Number("gamma0") / largest->second;
 }
 
 Experiment TrainingExperiment(Experiment experiment) {

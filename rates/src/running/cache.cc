@@ -85,11 +85,13 @@ std::string CacheKey(const Setup& setup, std::uint64_t seed, const std::string& 
   return Digest(text);
 }
 
-Cache::Cache(const fs::path& folder) : folder_(folder) {
-  const fs::path entries = FileOf("").parent_path();
-  fs::create_directories(entries);
-  if (access(entries.c_str(), W_OK) != 0)
-    throw fs::filesystem_error("", entries, std::error_code(errno, std::generic_category()));
+Cache::Cache(fs::path folder) : folder_(std::move(folder)) {
+  fs::create_directories(FileOf("").parent_path());
+}
+
+void Cache::CheckWritable() const {
+  if (access(FileOf("").c_str(), W_OK) == 0) return;
+  throw fs::filesystem_error("", folder_, std::error_code(errno, std::generic_category()));
 }
 
 fs::path Cache::FileOf(const std::string& key) const {

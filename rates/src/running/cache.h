@@ -22,8 +22,9 @@ std::string CacheKey(const Setup& setup, std::uint64_t seed, const std::string& 
 // needed, and a record that is torn or damaged is simply missing.
 class Cache {
  public:
-  // Throws std::filesystem::filesystem_error if the folder cannot be written.
-  explicit Cache(const std::filesystem::path& folder);
+  // Both throw std::filesystem::filesystem_error.
+  explicit Cache(std::filesystem::path folder);
+  void CheckWritable() const;
 
   struct Found {
     std::vector<std::optional<Outcome>> outcomes;

@@ -87,14 +87,15 @@ class Collector {
     }
     // Units above the rows and totals below them are harmless. Between rows, text may be a
     // mistyped size or the header of another table.
-    if (cell.find_first_of("0123456789#") == 0) RejectCell(row, *roles_.x, "a number");
+    const bool has_value =
+        std::ranges::any_of(roles_.y, [&](std::size_t k) { return IsNumber(row.cells[k]); });
+    if (has_value && cell.find_first_of("0123456789#") != std::string_view::npos)
+      RejectCell(row, *roles_.x, "a number");
     const std::string problem = fmt::format(
         "{}: {} is '{}', but must be a number; mend it, or give each table a file of its own",
         table_.Where(row.place), roles_.size_name, Excerpt(cell));
     if (first_label_.empty()) first_label_ = problem;
-    const auto is_number = [&](std::size_t k) { return IsNumber(row.cells[k]); };
-    if (label_between_.empty() && (added_ > 0 || std::ranges::any_of(roles_.y, is_number)))
-      label_between_ = problem;
+    if (label_between_.empty() && (added_ > 0 || has_value)) label_between_ = problem;
     labelled_.Add(row.place);
     return std::nullopt;
   }

@@ -70,6 +70,15 @@ void UnifyLineEndings(std::string& text) {
   text.resize(kept);
 }
 
+// Text that was copied from a markdown page may still have its code fence.
+void BlankFences(std::string& text) {
+  if (!text.starts_with("```")) return;
+  const std::size_t closing = text.rfind("\n```");
+  if (closing != std::string::npos)
+    text.erase(closing + 1, text.find('\n', closing + 1) - closing - 1);
+  text.erase(0, text.find('\n'));
+}
+
 }  // namespace
 
 std::string DecodeText(std::string bytes, const std::string& name) {
@@ -84,6 +93,7 @@ std::string DecodeText(std::string bytes, const std::string& name) {
   while (text.starts_with("\ufeff")) text.erase(0, "\ufeff"sv.size());
   if (text.ends_with('\x1a')) text.pop_back();  // The end of a file under DOS.
   UnifyLineEndings(text);
+  BlankFences(text);
   return text;
 }
 

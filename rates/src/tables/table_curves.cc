@@ -211,8 +211,9 @@ class CurveReader {
       readings = AverageInBins(readings);
       CheckValues(readings, quantity, true);
       notes.push_back(
-          fmt::format("The {} values of {} were averaged in bins of equal width on a log scale.",
-                      sizes, roles_.size_name));
+          fmt::format("Over {} sizes are too many to fit one by one, so they were averaged in bins "
+                      "of equal width on a log scale.",
+                      kMostUnbinned));
     }
     if (!several) return OfMeans(readings);
     Curve curve = OfRuns(std::move(readings));

@@ -1,0 +1,3 @@
+#!/bin/bash
+#SBATCH --nodes=4 --ntasks-per-node=1 --exclusive --time=12:00:00 --requeue
+mpirun --map-by node --bind-to none ratecheck verify --budget deep --cache "$PWD/cache" --out deep

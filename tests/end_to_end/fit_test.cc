@@ -1,0 +1,197 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <functional>
+
+#include "end_to_end/program.h"
+
+namespace ratecheck::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+// y at x = first * ratio^i, which `y` gets with i.
+std::string Rows(double first, double ratio, int count,
+                 const std::function<double(double, int)>& y) {
+  std::string text = "x,y\n";
+  for (int i = 0; i < count; ++i)
+    text += fmt::format("{},{}\n", first * std::pow(ratio, i), y(first * std::pow(ratio, i), i));
+  return text;
+}
+
+using Fit = Program;
+
+TEST_F(Fit, EachKindOfFaultGetsItsOutcome) {
+  struct Case {
+    const char* kind;
+    std::string table;
+    const char* arguments;
+    int code;
+  };
+  for (const auto& [kind, table, arguments, code] : std::vector<Case>{
+           {"noise in a short table",
+            Rows(0.4, 0.5, 5,
+                 [](double x, int i) { return x * x * std::exp(0.5 * std::sin(2 * i)); }),
+            "'Theta(x^2)' --limit 0 --tolerance 0.3", 3},
+           {"NaN", Rows(8, 0.5, 4, [](double, int) { return NAN; }), "'Theta(x^2)' --limit 0", 2},
+           {"an absurd order",
+            Rows(0.4, 0.5, 5, [](double x, int) { return std::pow(30 * x, 40); }),
+            "'Theta(x^2)' --limit 0", 1},
+           {"zero", Rows(8, 2, 5, [](double, int) { return 0; }), "'Theta(x^-2)'", 2},
+           {"round-off",
+            Rows(0.4, 0.5, 11,
+                 [](double x, int i) { return std::pow(x, 8) + 1e-15 * (2 + std::sin(i)); }),
+            "'Theta(x^8)' --limit 0", 0},
+           {"coarse meshes",
+            Rows(0.5, 0.5, 9, [](double x, int) { return x * x / (1 + 60 * x * x); }),
+            "'Theta(x^2)' --limit 0", 0},
+           {"constant time",
+            Rows(1, 4, 10, [](double, int i) { return i == 7 ? 190 : 100 + std::sin(i); }),
+            "'Theta(x^2)'", 1},
+           {"a floor",
+            Rows(1e17, 3, 6, [](double x, int) { return 1.9 + 560 * std::pow(x, -0.14); }),
+            "'Theta(x^-0.062)' --tolerance 0.005", 3},
+           {"a restart",
+            Rows(10, 2, 9, [](double x, int i) { return i > 6 ? 9 : 1 / x; }) +
+                "1280,0.00078125\n2560,0.000390625\n",
+            "'Theta(1/x)'", 0},
+           {"empty cells", Rows(10, 2, 9, [](double x, int) { return 1 / x; }) + "2560,\n5000,\n",
+            "'Theta(1/x)'", 0},
+           {"a bound without its limit", Rows(0.4, 0.5, 5, [](double x, int) { return x; }),
+            "'O(x^2)'", 2}}) {
+    folder.Write("t.csv", table);
+    const Outcome outcome = Ratecheck(fmt::format("fit t.csv --x x --y y --expect {}", arguments));
+    EXPECT_EQ(outcome.code, code) << kind << '\n' << outcome.out << outcome.err;
+    EXPECT_EQ(outcome.out.empty(), code == 2) << kind;
+  }
+  EXPECT_EQ(Snapshot(folder.path()).size(), 1);
+}
+
+TEST_F(Fit, WithoutAClaimItGivesTheExponent) {
+  folder.Write("t.csv", Rows(10, 2, 7, [](double x, int) { return 3 + std::pow(x, -0.7); }));
+  const auto json =
+      Shell("gzip <t.csv | ratecheck fit --x 1 --y 2 --floor 3 --json --plot p.svg --out r").Json();
+  EXPECT_TRUE(json["verdict"].is_null());
+  EXPECT_NEAR(json["slope"], -0.7, 1e-9);
+  EXPECT_THAT(Contents(folder.path() / "p.svg"), HasSubstr("fitted slope -0.700"));
+  EXPECT_EQ(Ratecheck("report r --out again").code, 0);
+  EXPECT_EQ(Snapshot(folder.path() / "again"), Snapshot(folder.path() / "r"));
+  EXPECT_NEAR(Ratecheck("fit t.csv --x x --y y --floor fit --json").Json()["floor"], 3, 1e-6);
+  EXPECT_EQ(Ratecheck("fit t.csv --x x --y y --to 20").code, 3);
+}
+
+TEST_F(Fit, SeveralFilesAreSeedsOrGroups) {
+  for (int seed = 1; seed <= 4; ++seed)
+    folder.Write(fmt::format("{}.csv", seed),
+                 Rows(10, 3, 7, [&](double x, int) { return (1 + 0.1 * seed) / x; }));
+  const auto json = Ratecheck("fit ?.csv --x x --y y --expect 'Theta(1/x)' --json").Json();
+  EXPECT_EQ(json["verdict"], "holds");
+  EXPECT_EQ(json["points"][0]["replicates"], 4);
+  EXPECT_NEAR(json["points"][0]["mean"], 0.125, 1e-12);
+  EXPECT_EQ(Ratecheck("fit ?.csv --x x --y y --group file --json").Json()["groups"].size(), 4);
+  EXPECT_THAT(Ratecheck("fit 1.csv ./1.csv --x x --y y").err, HasSubstr("given twice"));
+}
+
+TEST_F(Fit, NamesStayTextAndChooseNoPath) {
+  const std::string name = "../../<b>|&\"'$(touch x)";
+  const std::string cell = R"csv("../../<b>|&""'$(touch x)")csv";
+  std::string table = fmt::format("n,{0},g\n", cell);
+  for (const int n : {10, 100, 1000})
+    table += fmt::format("{0},{1},{2}\n{0},1,plain\n", n, 1.0 / n, cell);
+  folder.Write("t.csv", table);
+  const Outcome outcome = Ratecheck(
+      "fit t.csv --x n --y 2 --group g --expect 'Theta(1/n)' --out a/b/r --junit a/b/j.xml --json");
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_EQ(outcome.Json()["groups"][0]["group"], "g = " + name);
+  for (const auto& [path, content] : Snapshot(folder.path())) {
+    if (path == "t.csv" || path.ends_with(".json")) continue;
+    EXPECT_THAT(path, testing::MatchesRegex("a/b/(j.xml|r/index.md|r/plots/[a-z0-9.-]+)"));
+    if (path.ends_with(".md")) {
+      EXPECT_THAT(content, HasSubstr(R"(\<b>\|\&)"));
+      continue;
+    }
+    EXPECT_THAT(content, Not(HasSubstr("<b>")));
+    EXPECT_EQ(
+        Shell("python3 -c 'import sys, xml.dom.minidom as m; m.parse(sys.argv[1])' " + path).code,
+        0)
+        << path;
+  }
+}
+
+class SharedTables : public Program {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(kShared)) GTEST_SKIP() << "there is no " << kShared;
+  }
+  [[nodiscard]] Outcome Run(const std::string& command, const std::string& arguments) const {
+    return Ratecheck(fmt::format("{} '{}'/{} --json", command, kShared, arguments));
+  }
+
+  static constexpr const char* kShared = RATECHECK_SOURCE "/../shared";
+};
+
+TEST_F(SharedTables, GetTheirKnownOutcomes) {
+  for (
+      const auto& [arguments, code] : std::vector<std::pair<std::string, int>>{
+          {"cases/noisy_short_table.csv --x dt --y weak_error --expect 'Theta(x^2)' --limit 0 "
+           "--tolerance 0.3",
+           3},
+          {"cases/nan_errors.csv --x dx --y l2_error --expect 'Theta(x^2)' --limit 0", 2},
+          {"cases/order_far_too_high.csv --x h --y l2_error --expect 'Theta(x^2)' --limit 0", 1},
+          {"cases/zero_error.csv --x cells --y l1_error --expect 'Theta(x^-2)'", 2},
+          {"cases/round_off_floor.csv --x dt --y error --expect 'Theta(x^6)' --limit 0 --tolerance "
+           "0.15",
+           0},
+          {"cases/pre_asymptotic.csv --x h --y stress_error --expect 'Theta(x^2)' --limit 0 "
+           "--tolerance 0.15",
+           0},
+          {"cases/constant_time_benchmark.csv --x n --y real_time --expect 'Theta(x^2)'", 1},
+          {"cases/unknown_floor.csv --x flops --y loss --expect 'Theta(x^-0.06)' --tolerance 0.005",
+           3},
+          {"cases/restarted_log.csv --x Step --y Value --expect 'Theta(x^-0.5)' --tolerance 0.1",
+           0},
+          {"cases/sparse_rows.csv --x step --y val_loss --expect 'Theta(x^-1)' --tolerance 0.1", 0},
+          {"data/real/dealii_step7_q1_global.txt --x cells --y L2 --expect 'Theta(x^-1)'", 0},
+          {"data/real/dealii_step10_area_degree4.txt --x cells --y error --expect 'Theta(x^-4)'",
+           0},
+          {"data/real/moose_mms_spatial_second.csv --x h --y error --expect 'Theta(x^3)' --limit 0",
+           0},
+          {"data/real/nmt_learning_curves.csv --x 'Seen Examples' --y Loss --group Model", 0},
+          {"data/real/wandb_export.csv --x Step --y train/loss", 0},
+          {"data/real/tensorboard_train_loss.csv --x Step --y Value", 0},
+          {"data/real/lightning_metrics.csv --x step --y train_loss,val_loss", 0},
+          {"data/real/hf_trainer_state.json --x step --y loss", 0}}) {
+    const Outcome outcome = Run("fit", arguments);
+    EXPECT_EQ(outcome.code, code) << arguments << '\n' << outcome.err;
+  }
+}
+
+TEST_F(SharedTables, GiveTheirPublishedNumbers) {
+  const auto copying =
+      Run("fit", "data/real/google_benchmark_memcpy.json --x bytes --y real_time").Json();
+  EXPECT_LT(copying["interval"][0], 1);
+  EXPECT_GT(copying["interval"][1], 1);
+  const auto overtrained =
+      Run("fit",
+          "data/real/overtraining_runs.csv --x flops --y c4_val_loss --floor fit "
+          "--where dataset=rpj --where tokens_per_param=20")
+          .Json();
+  EXPECT_NEAR(overtrained["slope"], -0.134, 0.01);
+  EXPECT_NEAR(overtrained["floor"], 1.80, 0.01);
+  const auto chinchilla = Run("scaling",
+                              "data/real/chinchilla_points.csv --params 'Model Size' "
+                              "--compute 'Training FLOP' --y loss --drop-highest 5")
+                              .Json()["estimates"];
+  EXPECT_NEAR(chinchilla["alpha"]["value"], 0.347, 0.01);
+  EXPECT_NEAR(chinchilla["beta"]["value"], 0.367, 0.01);
+  EXPECT_NEAR(chinchilla["E"]["value"], 1.817, 0.01);
+  const auto llama = Run("isoflop",
+                         "data/real/llama3_isoflop_points.csv --compute compute_budget "
+                         "--x training_tokens --y validation_loss")
+                         .Json();
+  EXPECT_NEAR(llama["estimates"]["a"]["value"], 0.537, 0.01);
+}
+
+}  // namespace
+}  // namespace ratecheck::test

@@ -1,0 +1,168 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "end_to_end/own_program.h"
+
+namespace ratecheck::test {
+namespace {
+
+using testing::HasSubstr;
+
+// Several looks, a solver, an exact experiment, dense products, a figure and a paper's page.
+const std::string kVerify =
+    "ratecheck verify 'sgd-averaging/*' solved.toml 'quadratic/step-sum*' "
+    "--quiet --json";
+
+const std::string kSolvedAndDense = R"(format = 2
+[[claim]]
+id = "solved"
+statement = "The last iterate of a constant step reaches 1/T."
+expect = "refuted"
+experiment = "linear"
+sweep = "T"
+parameters = { M = 4, schedule = "constant" }
+predict.excess_risk = { rate = "Theta", exponent = -1 }
+budget.quick = { sizes = [100, 400, 1600, 6400], replicates = 256 }
+solver.sizes = { from = 1e6, to = 1e18, count = 7 }
+[[claim]]
+id = "dense"
+statement = "The variance vanishes."
+expect = "refuted"
+experiment = "random-features"
+sweep = "m"
+predict.variance.at_most = 1e-9
+budget.quick.sizes = [20, 80]
+)";
+
+// Lets Open MPI run as root and on few cores, over shared memory alone.
+const std::string kMpirun =
+    "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 "
+    "OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo HWLOC_COMPONENTS=-gl timeout 300 "
+    "mpirun -n 3 ";
+
+class LongRun : public OwnProgram {
+ protected:
+  [[nodiscard]] bool HasMpi() const {
+    return RATECHECK_HAS_MPI && Shell("command -v mpirun").code == 0;
+  }
+
+  void ExpectWhole(const std::string& command) {
+    const Outcome outcome = Shell(command);
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    if (whole_.empty()) whole_ = Shell(kVerify + " --threads 2 --out whole").out;
+    EXPECT_TRUE(outcome.out == whole_) << command;
+    EXPECT_TRUE(Snapshot(folder.path() / "ratecheck-report") == Snapshot(folder.path() / "whole"));
+  }
+
+ private:
+  std::string whole_;
+};
+
+TEST_F(LongRun, ThreadsShardsRanksAndKillsGiveTheSameBytes) {
+  folder.Write("solved.toml", kSolvedAndDense);
+  ExpectWhole(kVerify + " --threads 1");
+  ExpectWhole(
+      fmt::format("for i in 1 2 3; do {} --shard $i/3 --out s$i >/dev/null; done; ratecheck merge "
+                  "s3 s1 s2 --json",
+                  kVerify));
+  if (HasMpi()) ExpectWhole(kMpirun + kVerify);
+
+  // Each kill comes a random moment after the run has stored something, so that it finds it at
+  // work.
+  std::mt19937 bits(1);
+  for (int kill = 0; kill < 20; ++kill) {
+    const Outcome killed =
+        Shell(fmt::format("size() {{ cat kept/v1/* 2>/dev/null | wc -c; }}; before=$(size); {} "
+                          "--threads 1 --cache kept & "
+                          "while [ $(size) = $before ] && kill -0 $!; do sleep 0.002; done; sleep "
+                          "0.0{:02}; kill -9 $!; wait $!",
+                          kVerify, bits() % 30));
+    EXPECT_EQ(killed.code, 128 + 9) << kill;
+  }
+  ExpectWhole(
+      fmt::format("{0} --cache kept --out twin >twin.json & {0} --cache kept && wait $! && cmp "
+                  "twin.json twin/results.json",
+                  kVerify));
+  EXPECT_EQ(Snapshot(folder.path() / "twin"), Snapshot(folder.path() / "whole"));
+}
+
+TEST_F(LongRun, MergeRefusesWrongShardsByName) {
+  ASSERT_EQ(Shell("v='ratecheck verify my.toml --cache kept --shard'; $v 1/3; $v 2/3; $v 3/3; $v "
+                  "3/3 --seed 2 --out seed; "
+                  "$v 3/3 --set power=2 --out set; $v 1/2 --out half; ratecheck verify my.toml "
+                  "--out whole; "
+                  "mv ratecheck-report/shard-* .")
+                .code,
+            0);
+  for (const auto& [shards, message] : std::vector<std::pair<std::string, std::string>>{
+           {"shard-1*", "missing shards 2/3, 3/3"},
+           {"shard-* shard-2-of-3/results.json", "shard 2/3 comes twice"},
+           {"shard-[12]* seed", "seed: its seed is 2"},
+           {"shard-[12]* set", "set: its claims, --set"},
+           {"shard-* half", "half: its number of shards is 2"},
+           {"shard-* whole", "whole: it is a whole run"}}) {
+    const Outcome outcome = Ratecheck("merge " + shards);
+    EXPECT_EQ(outcome.code, 2) << shards;
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+  EXPECT_EQ(Ratecheck("merge shard-* --json").out, Contents(folder.path() / "whole/results.json"));
+}
+
+TEST_F(LongRun, AFullDiskStopsItAndLosesNothingFinished) {
+  const std::string verify = "ratecheck verify sgd-averaging/average-rate --no-report --cache kept";
+  const Outcome full = Shell("ulimit -f 1000; " + verify);
+  EXPECT_EQ(full.code, 4);
+  EXPECT_THAT(full.err, HasSubstr("cannot store finished runs in kept"));
+  const Outcome resumed = Shell(verify);
+  EXPECT_THAT(resumed.err, HasSubstr("came from the cache"));
+  EXPECT_EQ(resumed.out, Ratecheck("verify sgd-averaging/average-rate --no-report").out);
+}
+
+TEST_F(LongRun, AnInterruptionEndsTheProgramsToo) {
+  folder.Write("fault", "if [ $1 = 1000 ]; then echo $$ >pid; kill -TERM $PPID; sleep 600; fi");
+  EXPECT_THAT(Ratecheck("verify my.toml --cache kept --threads 1").err,
+              HasSubstr("interrupted.\nFinished runs are kept"));
+  EXPECT_EQ(Shell("timeout 60 sh -c 'while grep -qs \"^State:.[RS]\" /proc/$(cat pid)/status; do "
+                  "sleep 0.01; done'")
+                .code,
+            0);
+  folder.Write("fault", "");
+  EXPECT_EQ(Ratecheck("verify my.toml --cache kept").code, 0);
+  EXPECT_EQ(Calls(), kRuns);
+}
+
+TEST_F(LongRun, ALostRankEndsItAndARerunResumes) {
+  if (!HasMpi()) GTEST_SKIP() << "there is no Open MPI";
+  const std::string verify = kMpirun + "ratecheck verify my.toml --cache kept --rank-timeout 3";
+  for (const auto& [signal, message] : std::vector<std::pair<std::string, std::string>>{
+           {"KILL", "a rank was lost"}, {"STOP", "rank 1 is lost"}}) {
+    folder.Write(
+        "fault",
+        fmt::format(
+            "sleep 0.05; if [ $1 -gt 10 ] && grep -qz OMPI_COMM_WORLD_RANK=1 /proc/$PPID/environ; "
+            "then kill -{} $PPID; exit; fi",
+            signal));
+    const Outcome lost = Shell("rm -rf kept; " + verify);
+    EXPECT_NE(lost.code, 0);
+    EXPECT_THAT(lost.err, HasSubstr(message));
+  }
+  folder.Write("fault", "");
+  const Outcome resumed = Shell(verify);
+  EXPECT_THAT(resumed.err, HasSubstr("came from the cache"));
+  EXPECT_EQ(resumed.out, Ratecheck("verify my.toml").out);
+}
+
+TEST_F(LongRun, AnyChangeToTheEngineChangesItsVersion) {
+  const Outcome outcome =
+      Shell("mkdir -p rates/src && cp -r " RATECHECK_SOURCE "/core . && cp -r " RATECHECK_SOURCE
+            "/rates/src/experiments rates/src && "
+            "for file in run.sh rates/papers core/src/gaussian-inl.h "
+            "rates/src/experiments/power_law.cc; do echo >>$file; "
+            "cmake -DSOURCE=$PWD -DOUTPUT=digest -P " RATECHECK_SOURCE
+            "/cmake/write_engine_digest.cmake; cat digest; done | uniq | wc -l");
+  EXPECT_EQ(outcome.out, "3\n") << outcome.err;
+}
+
+}  // namespace
+}  // namespace ratecheck::test

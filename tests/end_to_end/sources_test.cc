@@ -1,0 +1,84 @@
+#include <gmock/gmock.h>
+
+#include "end_to_end/own_program.h"
+#include "support/small_claim.h"
+
+namespace ratecheck::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST_F(OwnProgram, AFailureIsShownAndFinishedRunsAreKept) {
+  for (const auto& [fault, message] : std::vector<std::pair<std::string, std::string>>{
+           {"exit 3", "exited with code 3"},
+           {"kill -SEGV $$", "killed by signal 11"},
+           {"echo hello; exit", "printed no number for error"},
+           {"sleep 600", "time limit of 2 s"}}) {
+    folder.Write("my.toml", Replaced(kCommandClaim, "sweep", "timeout = 2\nsweep"));
+    folder.Write("fault", fmt::format("if [ $1 = 1000 ]; then echo last words >&2; {}; fi", fault));
+    const Outcome outcome = Ratecheck("verify my.toml --cache kept");
+    EXPECT_EQ(outcome.code, 4);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(message), HasSubstr("sh run.sh 1000 "),
+                                            HasSubstr("last words"), HasSubstr("kept in kept")));
+  }
+  EXPECT_GT(Calls(), 0);
+  folder.Write("fault", "");
+  EXPECT_EQ(Ratecheck("verify my.toml --cache kept").code, 0);
+  EXPECT_EQ(Calls(), kRuns);
+}
+
+TEST_F(OwnProgram, OnlyAChangeToWhatIsMeasuredReruns) {
+  const auto calls_after = [&](const std::string& file, const std::string& content) {
+    folder.Write(file, content);
+    const std::size_t before = Calls();
+    EXPECT_LE(Ratecheck("verify my.toml --cache kept").code, 1);
+    return Calls() - before;
+  };
+  EXPECT_EQ(calls_after("notes.txt", ""), kRuns);
+  EXPECT_EQ(calls_after("my.toml", Replaced(kCommandClaim, "exponent = -1", "exponent = -2")), 0);
+  EXPECT_EQ(calls_after("my.toml", Replaced(kCommandClaim, "0.5", "0.6")), kRuns / 2);
+  EXPECT_EQ(calls_after("run.sh", kScript + "\n"), kRuns);
+  EXPECT_EQ(calls_after("helper.sh", "true"), kRuns);
+  EXPECT_EQ(
+      calls_after("my.toml", Replaced(kCommandClaim, "sweep", "depends = 'notes.txt'\nsweep")),
+      kRuns);
+  EXPECT_EQ(calls_after("notes.txt", "new"), kRuns);
+}
+
+TEST_F(OwnProgram, RunsInParallelAndListingRunsNothing) {
+  EXPECT_THAT(Ratecheck("list my.toml").out, HasSubstr("RUNS sh run.sh"));
+  EXPECT_EQ(Calls(), 0);
+  // No run ends before two have begun.
+  folder.Write("fault", "echo >>begun; while [ $(wc -l <begun) -lt 2 ]; do sleep 0.01; done");
+  EXPECT_EQ(Ratecheck("verify my.toml --threads 2").code, 0);
+}
+
+TEST_F(Program, EveryNewClaimFileRunsAsItIsAndOverwritesNothing) {
+  for (const std::string source : {"experiment", "command", "table"}) {
+    EXPECT_EQ(Ratecheck(fmt::format("new {0}/c.toml --from {0}", source)).code, 0);
+    const Outcome outcome = Ratecheck(fmt::format("verify {}/c.toml", source));
+    EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  }
+  EXPECT_THAT(Ratecheck("new command/other.toml --from command").err,
+              HasSubstr("simulate.py: it exists"));
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "command/other.toml"));
+}
+
+TEST_F(Program, AClaimOnATableAgreesWithFit) {
+  ASSERT_EQ(Ratecheck("new --from table").code, 0);
+  const std::string claims = Contents(folder.path() / "claims.toml");
+  EXPECT_EQ(
+      Ratecheck("verify claims.toml --json").Json()["claims"][0]["interval"],
+      Ratecheck("fit errors.csv --x h --y error --where scheme=central --json").Json()["interval"]);
+  folder.Write("faster.toml",
+               Replaced(Replaced(Replaced(claims, "rate = \"Theta\"", "compare = 'faster'"),
+                                 "exponent = 2", ""),
+                        "sweep", "other.parameters.where = 'scheme=forward && h<0.2'\nsweep"));
+  EXPECT_EQ(Ratecheck("verify faster.toml --json").Json()["claims"][0]["verdict"], "holds");
+  folder.Write("both.toml", Replaced(claims, "parameters.where = \"scheme=central\"", ""));
+  EXPECT_THAT(Ratecheck("verify both.toml").err, HasSubstr("parameters.where = scheme=central"));
+}
+
+}  // namespace
+}  // namespace ratecheck::test
