@@ -41,6 +41,7 @@ std::string Utf16(const std::string& ascii, bool big_endian) {
 const std::string kClean = "n,err\n10,0.5\n100,0.25\n1000,0.125\n";
 const Points kPoints = {{10, 0.5}, {100, 0.25}, {1000, 0.125}};
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 TEST(Table, ReadsTheSameHoweverItWasSaved) {
   for (
       const std::string& text : std::vector<std::string>{
@@ -83,6 +84,7 @@ TEST(Table, ReadsTheSameHoweverItWasSaved) {
             kPoints);
   EXPECT_THAT(Means(Curves("n err\n1 0.25-100\n")[0]), ElementsAre(Pair(1, 0.25e-100)));
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST(Table, NamesEachFaultWithItsPlace) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{

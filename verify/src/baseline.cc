@@ -37,6 +37,7 @@ std::map<std::string, std::string> SettingsOf(const ClaimResult& claim) {
   }
   for (const auto& [name, check] : ChecksOf(claim)) {
     std::vector<std::string> sizes;
+    sizes.reserve(check->judgement.points.size());
     for (const MeasuredPoint& point : check->judgement.points)
       sizes.push_back(fmt::format("{:.9g}", point.size));
     settings[fmt::format("{} for {}", check->judgement.size_name, name)] =

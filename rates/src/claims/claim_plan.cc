@@ -42,13 +42,16 @@ Column MakeColumn(const std::string& name, Scopes& scopes, AtScope value) {
   return column;
 }
 
+std::vector<Setting> OwnSource(const ClaimSpec& claim, const Merged& merged) {
+  if (!claim.experiment->command.empty()) return {{"command", claim.experiment->command}};
+  if (claim.tables.empty() || merged.layer.values.Find("file") != nullptr) return {};
+  return {{"file", fmt::to_string(fmt::join(claim.tables, ", "))}};
+}
+
 // Entries as written, then the defaults; and a column for each that changes with the size.
 void DescribeSetting(const ClaimSpec& claim, const Merged& merged, Scopes& scopes,
                      ClaimResult& result) {
-  if (!claim.experiment->command.empty())
-    result.setting.push_back({"command", claim.experiment->command});
-  if (!claim.tables.empty() && merged.layer.values.Find("file") == nullptr)
-    result.setting.push_back({"file", fmt::to_string(fmt::join(claim.tables, ", "))});
+  result.setting = OwnSource(claim, merged);
   for (const auto& item : merged.layer.values.items()) {
     const std::string& name = item.first;
     result.setting.push_back({name, item.second.text});

@@ -84,8 +84,7 @@ void AddFit(CommandLine& line, CommonOptions& common) {
       {"ratecheck fit errors.csv --x h --y error --expect 'Theta(x^2)' --limit 0",
        "ratecheck fit seed-*.jsonl --x step --y loss --from 100 --plot loss.svg",
        "ratecheck fit runs.csv --x n --y risk --seed-column seed --group method --out report",
-       "ratecheck fit bench.json --x arg --y real_time --where family=BM_Sort --expect 'Theta(n "
-       "log n)'",
+       "ratecheck fit bench.json --x arg --y real_time --group family --expect 'Theta(n log n)'",
        "ratecheck fit runs.csv --x flops --y loss --floor fit",
        "python3 simulate.py | ratecheck fit --x 1 --y 2"},
       [options, outputs, &common] { return FitTable(*options, *outputs, common); });

@@ -131,9 +131,8 @@ const Experiment& FindExperiment(std::string_view name, std::string_view where) 
   return *found;
 }
 
-const Experiment& Register(Experiment experiment) {
-  const std::string identity = experiment.identity;
-  return Registered().try_emplace(identity, std::move(experiment)).first->second;
+const Experiment& Register(const Experiment& experiment) {
+  return Registered().try_emplace(experiment.identity, experiment).first->second;
 }
 
 const Experiment* ExperimentWithIdentity(const std::string& identity) {

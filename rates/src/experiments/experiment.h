@@ -175,7 +175,7 @@ const std::vector<Experiment>& Experiments();
 const Experiment& FindExperiment(std::string_view name, std::string_view where);
 
 // Keeps an experiment that a claim file defines. Equal identities give the same one.
-const Experiment& Register(Experiment experiment);
+const Experiment& Register(const Experiment& experiment);
 // Among the built-in and the registered ones. Null if there is none.
 const Experiment* ExperimentWithIdentity(const std::string& identity);
 

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
+
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
@@ -40,8 +40,7 @@ void Append(std::string& bytes, const Value* values, std::size_t count = 1) {
 
 template <typename Value>
 void Take(std::string_view& bytes, Value* values, std::size_t count = 1) {
-  std::memcpy(values, bytes.data(), count * sizeof(Value));
-  bytes.remove_prefix(count * sizeof(Value));
+  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(values), count * sizeof(Value)));
 }
 
 // Returns the length of the record at the start of `bytes`, or 0 if there is no sound one.

@@ -15,6 +15,7 @@
 #include <map>
 #include <stdexcept>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "sources/process.h"
@@ -52,7 +53,7 @@ class Pause {
 // Only the main thread calls MPI. Sends never block, or two ranks could wait for each other.
 class MpiCluster final : public Cluster {
  public:
-  explicit MpiCluster(const ClusterOptions& options) : options_(options) {
+  explicit MpiCluster(ClusterOptions options) : options_(std::move(options)) {
     int level = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
@@ -149,12 +150,15 @@ class MpiCluster final : public Cluster {
     return Clock::now() - since > std::chrono::duration<double>(options_.patience_seconds);
   }
 
+  // ClearOutbox completes the request.
+  // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
   void Send(int rank, Tag tag, std::size_t number, const std::string& text) {
     Letter& letter = outbox_.emplace_back(Letter{fmt::format("{} {}", number, text)});
     MPI_Isend(letter.bytes.data(), static_cast<int>(letter.bytes.size()), MPI_BYTE, rank, tag,
               MPI_COMM_WORLD, &letter.request);
     pause_.Reset();
   }
+  // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
   void ClearOutbox() {
     outbox_.remove_if([](Letter& letter) {

@@ -187,7 +187,7 @@ const Experiment& CommandExperiment(const CommandSpec& spec) {
   experiment.outside_inputs = [spec](const Setup& setup) {
     return DigestOfInputs(ArgumentsFor(spec, setup, ""), spec.depends, spec.folder);
   };
-  return Register(std::move(experiment));
+  return Register(experiment);
 }
 
 }  // namespace ratecheck::rates

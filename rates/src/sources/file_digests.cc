@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include "digest.h"
 #include "input.h"
@@ -34,7 +35,7 @@ std::string DigestOfFile(const fs::path& file) {
   if (stat(file.c_str(), &status) != 0) return "absent";
   std::string stamp =
       fmt::format("{} {}.{}", status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-  if (static_cast<std::size_t>(status.st_size) > kLargestRead || access(file.c_str(), R_OK) != 0)
+  if (std::cmp_greater(status.st_size, kLargestRead) || access(file.c_str(), R_OK) != 0)
     return stamp;
   static std::mutex mutex;
   static std::map<std::pair<fs::path, std::string>, std::string> known;

@@ -72,7 +72,7 @@ const Experiment& TableExperiment(const std::string& size_column,
     Reject(where, "'{}' is also a parameter's name; sweep that column by its number", size_column);
   for (const std::string& name : quantities) experiment.quantities.push_back({name, "a column"});
   experiment.identity = fmt::format("table\n{}\n{}", size_column, fmt::join(quantities, "\n"));
-  return Register(std::move(experiment));
+  return Register(experiment);
 }
 
 TableCurve ReadQuantity(const Setup& setup, const std::vector<std::string>& files,

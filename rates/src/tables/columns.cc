@@ -28,7 +28,7 @@ bool IsBandCopy(std::string_view name) {
 }
 
 Columns Named(const Table& table, std::string_view name) {
-  const Columns exact = Where(table, [&](const std::string& c) { return c == Trim(name); });
+  Columns exact = Where(table, [&](const std::string& c) { return c == Trim(name); });
   if (!exact.empty()) return exact;
   const std::string plain = Normalized(name);
   return Where(table, [&](const std::string& c) { return Normalized(c) == plain; });

@@ -50,7 +50,8 @@ class Candidate {
 
 void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const CurveRequest& request) {
   if (!roles.x) return;
-  std::map<std::size_t, Candidate> candidates;
+  // From the last column on, since derived ones, such as a benchmark's family, read best.
+  std::map<std::size_t, Candidate, std::greater<>> candidates;
   for (std::size_t k = 0; k < table.columns.size(); ++k) {
     if (k != roles.x && k != roles.seed && k != roles.error && std::ranges::count(roles.y, k) == 0)
       candidates[k];
@@ -73,18 +74,17 @@ void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const Curv
     for (auto& [column, candidate] : candidates) candidate.Add(size->second, row.cells[column]);
     return true;
   });
-  // Names that were derived, such as a benchmark's family, come last and read best.
-  for (auto it = candidates.rbegin(); it != candidates.rend(); ++it) {
-    if (!it->second.Splits(sizes.size(), rows)) continue;
+  for (const auto& [column, candidate] : candidates) {
+    if (!candidate.Splits(sizes.size(), rows)) continue;
     const std::string name =
-        table.columns[it->first].empty() ? std::to_string(it->first + 1) : table.columns[it->first];
+        table.columns[column].empty() ? std::to_string(column + 1) : table.columns[column];
     RejectData(
         table.name,
         "rows with the same {0} differ in {1}, so they may be different curves. Pass --group "
         "{2} for a verdict on each, --where {3} for one, --seed-column {2} if they are "
         "seeds, or --repeats replicates or last to ignore it",
-        roles.size_name, table.Label(it->first), ShellQuote(name),
-        ShellQuote(name + '=' + it->second.example()));
+        roles.size_name, table.Label(column), ShellQuote(name),
+        ShellQuote(name + '=' + candidate.example()));
   }
 }
 

@@ -76,7 +76,7 @@ bool CountsColumns(const std::vector<std::string>& cells) {
   while (counting < cells.size() && cells[counting] == std::to_string(counting - unnamed))
     ++counting;
   return (counting == cells.size() || (counting + 1 == cells.size() && !IsNumber(cells.back()))) &&
-         counting > (unnamed > 0 ? 1 : 2);
+         counting + unnamed > 2;
 }
 
 // For rows that have more fields than the header has names: the field of each name, if that is
@@ -162,7 +162,7 @@ std::optional<Candidate> Try(const Record* header, std::span<const Record> below
     const Record& start =
         hints.strict ? *std::ranges::find(below, false, &Record::is_comment) : *rows[0];
     layout.names.resize(first.size());
-    layout.body = {start.text.data(), start.rest.data() + start.rest.size()};
+    layout.body = {start.text.begin(), start.rest.end()};
     layout.body_line = start.line;
     return Candidate{layout, {0, true, numbers, 0, true, 0}};
   }
