@@ -24,3 +24,15 @@ function(ratecheck_add_library name)
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE src)
 endfunction()
+
+# Parsing these headers, and the further ones given, is half the time that most files take to compile.
+function(ratecheck_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <cmath> <filesystem> <functional> <map> <optional> <set> <span> <string> <variant>
+    <vector> <fmt/format.h> ${ARGN})
+endfunction()
+
+# For code that only calls the libraries, and would spend longer being optimized than running.
+function(ratecheck_optimize_lightly target)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>)
+endfunction()

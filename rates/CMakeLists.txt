@@ -38,23 +38,6 @@ ratecheck_add_library(rates
   src/claims/sweep.cc
   src/claims/table_plan.cc
   src/claims/toml_table.cc
-  src/cli/calibrate_command.cc
-  src/cli/claim_flags.cc
-  src/cli/command_line.cc
-  src/cli/compare_command.cc
-  src/cli/fit_command.cc
-  src/cli/fit_output.cc
-  src/cli/fit_record.cc
-  src/cli/interruption.cc
-  src/cli/lab_setup.cc
-  src/cli/list_command.cc
-  src/cli/measure_command.cc
-  src/cli/new_command.cc
-  src/cli/report_folder.cc
-  src/cli/scaling_commands.cc
-  src/cli/table_flags.cc
-  src/cli/this_build.cc
-  src/cli/verify_command.cc
   src/data/data_file.cc
   src/data/data_sets.cc
   src/data/number_table.cc
@@ -108,15 +91,14 @@ ratecheck_add_library(rates
   src/tables/table_curves.cc
   src/tables/text_layout.cc
   src/tables/text_table.cc)
-add_dependencies(ratecheck_rates ratecheck_commit)
 # All of it is internal; only the program and the tests see these headers.
-target_include_directories(ratecheck_rates PUBLIC src PRIVATE ${generated})
-set_source_files_properties(src/cli/this_build.cc PROPERTIES COMPILE_DEFINITIONS
-  "RATECHECK_VERSION=\"${PROJECT_VERSION}\";RATECHECK_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
+target_include_directories(ratecheck_rates PUBLIC src)
 target_link_libraries(ratecheck_rates
   PUBLIC ratecheck::core ratecheck::reports ratecheck::verify fmt::fmt
   PRIVATE muparser::muparser nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus
-          ZLIB::ZLIB ${XXHASH_LIBRARY} Boost::headers Eigen3::Eigen CLI11::CLI11)
+          ZLIB::ZLIB ${XXHASH_LIBRARY} Boost::headers Eigen3::Eigen)
+
+ratecheck_precompile(ratecheck_rates)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
@@ -126,7 +108,31 @@ if(MPI_CXX_FOUND)
   target_link_libraries(ratecheck_rates PRIVATE MPI::MPI_CXX)
 endif()
 
-add_executable(ratecheck src/cli/main.cc)
+add_executable(ratecheck
+  src/cli/calibrate_command.cc
+  src/cli/claim_flags.cc
+  src/cli/command_line.cc
+  src/cli/compare_command.cc
+  src/cli/fit_command.cc
+  src/cli/fit_output.cc
+  src/cli/fit_record.cc
+  src/cli/interruption.cc
+  src/cli/lab_setup.cc
+  src/cli/list_command.cc
+  src/cli/main.cc
+  src/cli/measure_command.cc
+  src/cli/new_command.cc
+  src/cli/report_folder.cc
+  src/cli/scaling_commands.cc
+  src/cli/table_flags.cc
+  src/cli/this_build.cc
+  src/cli/verify_command.cc)
 add_executable(ratecheck::ratecheck ALIAS ratecheck)
 ratecheck_configure(ratecheck)
-target_link_libraries(ratecheck PRIVATE ratecheck::rates)
+add_dependencies(ratecheck ratecheck_commit)
+target_include_directories(ratecheck PRIVATE ${generated})
+set_source_files_properties(src/cli/this_build.cc PROPERTIES COMPILE_DEFINITIONS
+  "RATECHECK_VERSION=\"${PROJECT_VERSION}\";RATECHECK_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
+target_link_libraries(ratecheck PRIVATE ratecheck::rates CLI11::CLI11 nlohmann_json::nlohmann_json)
+ratecheck_precompile(ratecheck <nlohmann/json.hpp>)
+ratecheck_optimize_lightly(ratecheck)

@@ -22,3 +22,4 @@ ratecheck_add_library(reports
 target_link_libraries(ratecheck_reports
   PUBLIC ratecheck::verify
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+ratecheck_precompile(ratecheck_reports)

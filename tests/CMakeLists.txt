@@ -14,10 +14,8 @@ function(ratecheck_add_tests folder)
   target_include_directories(${folder}_tests PRIVATE .)
   target_compile_definitions(${folder}_tests PRIVATE RATECHECK_SOURCE="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} fmt::fmt rapidcheck GTest::gmock_main)
-  if(RATECHECK_SANITIZE)
-    # Halves the time to compile. The linters could not read it, so the usual build has none.
-    target_precompile_headers(${folder}_tests PRIVATE <gmock/gmock.h> <rapidcheck.h> <fmt/format.h> <random>)
-  endif()
+  ratecheck_precompile(${folder}_tests <gmock/gmock.h> <rapidcheck.h> <random>)
+  ratecheck_optimize_lightly(${folder}_tests)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES LABELS ${folder})
 endfunction()
@@ -31,6 +29,7 @@ ratecheck_add_tests(reports ratecheck::reports)
 ratecheck_add_tests(rates ratecheck::rates ZLIB::ZLIB)
 ratecheck_add_tests(end_to_end nlohmann_json::nlohmann_json)
 add_dependencies(end_to_end_tests ratecheck)
+target_precompile_headers(end_to_end_tests PRIVATE <nlohmann/json.hpp>)
 target_compile_definitions(end_to_end_tests PRIVATE
   RATECHECK_PROGRAM="$<TARGET_FILE:ratecheck>" RATECHECK_HAS_MPI=$<IF:$<BOOL:${RATECHECK_HAS_MPI}>,true,false>)
 
