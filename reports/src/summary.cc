@@ -46,6 +46,17 @@ std::string Evidence(const ClaimResult& claim) {
   return text;
 }
 
+// What was skipped or assumed in reading a table bears on its verdict.
+std::string TableNotes(const ClaimResult& claim) {
+  std::string text;
+  if (claim.experiment != kTableExperiment || !claim.control_of.empty()) return text;
+  for (const CheckResult& check : claim.checks) {
+    for (const std::string& note : check.judgement.notes)
+      text += fmt::format("     note: {}\n", OneLine(note));
+  }
+  return text;
+}
+
 std::string FigureTally(const Results& results) {
   if (results.figures.empty()) return "";
   const auto is_drawn = [](const FigureResult& figure) { return figure.not_run_reason.empty(); };
@@ -124,7 +135,8 @@ std::string TerminalSummary(const Results& results, bool colour) {
   std::string text;
   for (const ClaimResult& claim : results.claims) {
     text += fmt::format("{} {:<{}}  {:<{}}  {}\n", Status(claim, colour), OneLine(claim.id),
-                        id_width, VerdictName(claim), verdict_width, OneLine(Evidence(claim)));
+                        id_width, VerdictName(claim), verdict_width, OneLine(Evidence(claim))) +
+            TableNotes(claim);
   }
   if (!results.claims.empty()) text += Tally(results) + '\n';
   return text + FigureTally(results);

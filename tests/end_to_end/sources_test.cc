@@ -39,7 +39,8 @@ TEST_F(OwnProgram, OnlyAChangeToWhatIsMeasuredReruns) {
   EXPECT_EQ(calls_after("my.toml", Replaced(kCommandClaim, "exponent = -1", "exponent = -2")), 0);
   EXPECT_EQ(calls_after("my.toml", Replaced(kCommandClaim, "0.5", "0.6")), kRuns / 2);
   EXPECT_EQ(calls_after("run.sh", kScript + "\n"), kRuns);
-  EXPECT_EQ(calls_after("helper.sh", "true"), kRuns);
+  std::filesystem::create_directory(folder.path() / "package");
+  EXPECT_EQ(calls_after("package/helper.py", "pass"), kRuns);
   EXPECT_EQ(
       calls_after("my.toml", Replaced(kCommandClaim, "sweep", "depends = 'notes.txt'\nsweep")),
       kRuns);

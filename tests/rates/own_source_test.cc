@@ -17,13 +17,15 @@ TEST(ProgramOutput, TheLastValueCounts) {
   for (const char* output :
        {"0.25", "starting\n  2.5D-1\r\n\n", "error = 9\nerror: 0.25\ndone",
         "n=4, error=0.25, max_error=7", "{\n \"error\": 0.25,\n \"other\": NaN\n}",
-        "log\n{\"error\": 0.25}\n", "{'error': 0.25}", "50%\rerror=0.25"})
+        "log\n{\"error\": 0.25}\n", "{'error': 0.25}", "error = 0.25\nval error = 7",
+        "Final error: tensor(0.25)", "n=3 error=0.25 t=2", "50%\rerror=0.25"})
     EXPECT_EQ(FindQuantity(output, "error", true), 0.25) << output;
   EXPECT_TRUE(std::isnan(*FindQuantity("error = nan", "error", true)));
 }
 
 TEST(ProgramOutput, NothingIsGuessed) {
   for (const char* output : {"", "100 0.25", "100 250", "0,25", "error = 0,25", "max_error = 1",
+                             "error = 10 ms", "error = 1 x 10^-3", "train error: 1 val error: 2",
                              "0.25\ndone", "error = 1\nerror = None", R"({"error": null})"})
     EXPECT_EQ(FindQuantity(output, "error", true), std::nullopt) << output;
   EXPECT_EQ(FindQuantity("0.25", "error", false), std::nullopt);

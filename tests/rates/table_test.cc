@@ -54,7 +54,7 @@ TEST(Table, ReadsTheSameHoweverItWasSaved) {
           "sep=,\nResults,\nseed,42\n\nN,ERR\n-,m\n1000,.125\n10,5e-1\n100,+0.25\nTotal,0.875\n",
           "n,err\n10,\"0,5\"\n# a note\nn,err\n100,\"0,25\"\n50,\nerr,n\n\"0,125\",1000",
           "# n err\n1.0D+01 5.0D-01 # coarse\n100 2.5d-1\n1.0E3 0.125\nDone in 3 s\n",
-          "n err\n10 0,5\n100 0,25\n1000 0,125\n",
+          "# n, err\n10 0,5\n100 0,25\n1000 0,125\n2000\n",
           "Some text.\n\n| **n** | `err` |\n|--:|:-:|\n| 10 | 1/2 |\n| 100 | 2^-2 |\n| 1 000 | "
           "12.5% |\n\nMore.\n",
           "n | err\n--- | ---\n10 | 0.5\n100 | 0.25\n1000 | 0.125\n",
@@ -101,6 +101,8 @@ TEST(Table, NamesEachFaultWithItsPlace) {
            {"n;err\n1;1,234\n2;2,345\n", "--decimal comma"},
            {"n other err\n1 2 3\n2 0.5\n3 4 5\n", "t:3: this row has 2 cells"},
            {"n err\n1 2.5 3\n20 4 5.5\n", "unclear which they belong to"},
+           {"n err\n1 10 0.1\n2 20 0.2\n", "unclear which they belong to"},
+           {"n;err\n500;50\n1.250;100\n", "t:3: '1.250' could be 1250 or 1.25"},
            {"n,err,err\n1,2,3\n", "both named 'err'"},
            {"n,errr\n1,2\n", "did you mean 'errr'?"},
            {"1,2\n3,4\n", "no header; give a number from 1 to 2"},
@@ -160,6 +162,11 @@ TEST(Table, CurvesThatShareTheirSizesAreNeverAveragedInSilence) {
               ThrowsMessage<BadData>(HasSubstr("such as 'x', 'y'")));
   EXPECT_THAT([&] { Curves("n,err\n1,1\n1,2\n1,3\n2,1\n2,2\n2,3\n3,1\n"); },
               ThrowsMessage<BadData>(HasSubstr("--repeats")));
+}
+
+TEST(Table, CurvesThatShareNoSizeAreNoted) {
+  EXPECT_THAT(Curves("n,m,err\n1,a,1\n2,a,1\n3,a,1\n4,b,1\n5,b,1\n6,b,1\n")[0].notes,
+              ElementsAre(HasSubstr("different m")));
 }
 
 TEST(Table, GoogleBenchmarksSummariesAndUnitsAreResolved) {

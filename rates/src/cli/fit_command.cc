@@ -31,8 +31,9 @@ Rate RateOf(const FitOptions& options) {
 // they were not, so it gets no guess.
 void SettleLimit(TableCurve& read, Rate& rate) {
   if (rate.declared.limit) return;
-  const bool small = read.curve.points().back().size <= 1;
   const std::string& name = read.curve.size_name();
+  const bool small =
+      read.curve.points().back().size <= 1 && Normalized(name).find("epoch") == std::string::npos;
   if (small && rate.order != Order::kTheta)
     Reject("",
            "no {} is above 1, and a bound depends on where it tends; pass --limit 0 or --limit "

@@ -106,11 +106,12 @@ Reply List(const std::vector<std::string>& claims, const CommonOptions& common) 
     }
     text += ClaimText(claim.spec);
   }
-  text += "\nEXPERIMENTS, with their defaults\n";
+
   for (const Experiment& experiment : Experiments()) {
     const auto uses = [&](const Selected& claim) { return claim.spec.experiment == &experiment; };
     const bool named = claims.empty() || std::ranges::count(claims, experiment.name) > 0;
     if (!named && std::ranges::none_of(selected, uses)) continue;
+    if (json["experiments"].empty()) text += "\nEXPERIMENTS, with their defaults\n";
     json["experiments"].push_back(ExperimentJson(experiment));
     text += ExperimentText(experiment);
   }

@@ -62,6 +62,10 @@ std::string DigestOfRun(const Selection& selection, const Plans& plans) {
     all += plan.result.command + plan.result.not_run_reason;
     for (const Setup* setup : plan.simulated.sweep.AllSetups())
       all += setup->experiment->outside_inputs(*setup);
+    for (const auto& given : plan.simulated.sweep.given) {
+      for (const Point& point : given.second.curve.points())
+        all += fmt::format(" {} {}", point.size, point.estimate.mean);
+    }
   }
   for (const FigurePlan& plan : plans.figures)
     all += plan.result.command + plan.result.not_run_reason;

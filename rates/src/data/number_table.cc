@@ -18,7 +18,8 @@ NumberTable ParseNumberTable(std::string content, const std::string& name) {
   const std::size_t first = named && table.columns[0].empty() ? 1 : 0;
   std::size_t end = table.columns.size();
   // Thousands are not grouped in a data set, so 1,234 needs no option.
-  std::ranges::replace(table.decimals, Decimal::kUnknown, Decimal::kComma);
+  std::ranges::replace_if(
+      table.decimals, [](Decimal mark) { return mark != Decimal::kPoint; }, Decimal::kComma);
   NumberTable numbers;
   table.scan([&](const Row& row) {
     // A separator at the end of a line opens no column.

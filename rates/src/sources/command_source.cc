@@ -100,9 +100,10 @@ Outcome Run(const CommandSpec& spec, const std::vector<std::string>& arguments) 
     const bool alone = spec.quantities.size() == 1;
     const std::optional<double> value = FindQuantity(finished.out, name, alone);
     if (!value) {
-      throw failure(fmt::format("printed no number for {0}; print '{0} = 0.5' or JSON{1}", name,
-                                alone ? ", or end with a line that is just the number" : ""),
-                    LastLines(finished.out, "output"));
+      throw failure(
+          fmt::format("printed no number for {0}; print '{0} = 0.5', without a unit, or JSON{1}",
+                      name, alone ? ", or end with a line that is just the number" : ""),
+          LastLines(finished.out, "output"));
     }
     outcome.push_back(*value);
   }
@@ -181,7 +182,10 @@ const Experiment& CommandExperiment(const CommandSpec& spec) {
     for (const std::string& path : spec.depends) {
       std::error_code ignored;
       if (!std::filesystem::exists(spec.folder / path, ignored))
-        Reject("", "depends names '{}', which does not exist beside the claim file", path);
+        Reject("",
+               "depends names '{}', which does not exist; give a file or a whole folder, from the "
+               "claim file's",
+               path);
     }
   };
   experiment.outside_inputs = [spec](const Setup& setup) {

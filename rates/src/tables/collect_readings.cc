@@ -55,6 +55,13 @@ class Collector {
     report(without_size_, fmt::format("Rows skipped that have no {}", roles_.size_name));
     report(at_zero_,
            fmt::format("Rows skipped at {} = 0, which has no logarithm", roles_.size_name));
+    NoteLabelledCurves(table_, roles_, request_, notes);
+    if (const std::string name = roles_.error ? Normalized(table_.Label(*roles_.error)) : "";
+        name.ends_with("std") || name.ends_with("dev") || name == "sd")
+      notes.push_back(
+          fmt::format("{} was taken for standard errors. A standard deviation must first be "
+                      "divided by the root of the number of runs.",
+                      table_.Label(*roles_.error)));
     if (table_.decimals[roles_.y[0]] == Decimal::kComma)
       notes.emplace_back("Numbers were read with a decimal comma.");
     return notes;
@@ -92,7 +99,8 @@ class Collector {
     if (has_value && cell.find_first_of("0123456789#") != std::string_view::npos)
       RejectCell(row, *roles_.x, "a number");
     const std::string problem = fmt::format(
-        "{}: {} is '{}', but must be a number; mend it, or give each table a file of its own",
+        "{}: {} is '{}', but must be a number; mend it, name the columns by number, or give each "
+        "table a file of its own",
         table_.Where(row.place), roles_.size_name, Excerpt(cell));
     if (first_label_.empty()) first_label_ = problem;
     if (label_between_.empty() && (added_ > 0 || has_value)) label_between_ = problem;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "data/data_file.h"
+#include "ratecheck/verify/judge.h"
 #include "tables/columns.h"
 #include "tables/readings.h"
 
@@ -85,6 +86,33 @@ void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const Curv
         "seeds, or --repeats replicates or last to ignore it",
         roles.size_name, table.Label(column), ShellQuote(name),
         ShellQuote(name + '=' + candidate.example()));
+  }
+}
+
+void NoteLabelledCurves(const Table& table, const ColumnRoles& roles, const CurveRequest& request,
+                        Notes& notes) {
+  constexpr std::size_t kMostCellsForLabels = 50'000;
+  if (!roles.x || !roles.groups.empty()) return;
+  const RowFilter filter(table, request.conditions);
+  std::map<std::size_t, std::map<std::string, std::set<std::string>>> sizes_by_label;
+  std::size_t cells = 0;
+  table.scan([&](const Row& row) {
+    if (IsMissing(row.cells[roles.y[0]]) || !filter.Keeps(row)) return true;
+    for (std::size_t k = 0; k < row.cells.size(); ++k) {
+      const bool is_label = !IsMissing(row.cells[k]) && !IsNumber(row.cells[k]);
+      if (is_label && k != roles.seed)
+        sizes_by_label[k][std::string(row.cells[k])].emplace(row.cells[*roles.x]);
+    }
+    cells += row.cells.size();
+    return cells < kMostCellsForLabels;
+  });
+  for (const auto& [column, labels] : sizes_by_label) {
+    const auto is_curve = [](const auto& label) { return label.second.size() >= kFewestSizes; };
+    if (std::ranges::count_if(labels, is_curve) < 2) continue;
+    notes.push_back(fmt::format(
+        "Rows with different {0} were read as one curve; group or filter by {0} to part them.",
+        table.Label(column)));
+    return;
   }
 }
 

@@ -6,7 +6,8 @@
 
 namespace ratecheck::rates {
 
-enum class Decimal { kUnknown, kPoint, kComma };
+// Under kUnknown 1.234 is taken to have a decimal point, and under kDoubtful not even that.
+enum class Decimal { kUnknown, kPoint, kComma, kDoubtful };
 
 // As C writes it.
 std::optional<double> PlainNumber(std::string_view cell);

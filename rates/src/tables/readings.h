@@ -49,6 +49,10 @@ Notes CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles&
 // they are then neither replicates nor a restart.
 void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const CurveRequest& request);
 
+// Notes a column of labels that parts the first rows into curves, even if they share no size.
+void NoteLabelledCurves(const Table& table, const ColumnRoles& roles, const CurveRequest& request,
+                        Notes& notes);
+
 // At most kMostUnbinned sizes stay as they are. `readings` are sorted by size.
 inline constexpr std::size_t kMostUnbinned = 100;
 std::vector<Reading> AverageInBins(const std::vector<Reading>& readings);

@@ -20,6 +20,8 @@ std::vector<Decimal> FindDecimals(const Table& table) {
   struct Seen {
     bool point = false;
     bool comma = false;
+    bool whole = false;
+    bool round_thousand = false;
 
     [[nodiscard]] Decimal Or(Decimal fallback) const {
       if (point != comma) return point ? Decimal::kPoint : Decimal::kComma;
@@ -32,6 +34,10 @@ std::vector<Decimal> FindDecimals(const Table& table) {
   table.scan([&](const Row& row) {
     for (std::size_t k = 0; k < seen.size(); ++k) {
       const Readings readings = ReadingsOf(row.cells[k]);
+      seen[k].whole =
+          seen[k].whole || (readings.with_point &&
+                            row.cells[k].find_first_not_of("0123456789") == std::string_view::npos);
+      seen[k].round_thousand = seen[k].round_thousand || row.cells[k].ends_with(".000");
       if (readings.with_point && !readings.with_comma) seen[k].point = anywhere.point = true;
       if (readings.with_comma && !readings.with_point) seen[k].comma = anywhere.comma = true;
     }
@@ -39,7 +45,11 @@ std::vector<Decimal> FindDecimals(const Table& table) {
   });
   std::vector<Decimal> decimals;
   decimals.reserve(seen.size());
-  for (const Seen& column : seen) decimals.push_back(column.Or(anywhere.Or(Decimal::kUnknown)));
+  for (const Seen& column : seen) {
+    // Beside 500, a 1.000 is as likely a thousand.
+    const bool doubtful = column.whole && (table.has_semicolons || column.round_thousand);
+    decimals.push_back(column.Or(anywhere.Or(doubtful ? Decimal::kDoubtful : Decimal::kUnknown)));
+  }
   return decimals;
 }
 
@@ -55,13 +65,15 @@ std::string Table::Label(std::size_t column) const {
 
 std::optional<double> Table::Number(const Row& row, std::size_t column) const {
   const std::string_view cell = row.cells[column];
-  if (decimals[column] != Decimal::kComma) {
+  const bool doubtful = decimals[column] == Decimal::kDoubtful;
+  if (decimals[column] != Decimal::kComma && !doubtful) {
     if (const std::optional<double> plain = PlainNumber(cell)) return plain;
   }
   const auto [with_point, with_comma] = ReadingsOf(cell);
   if (!with_point || !with_comma) return with_point ? with_point : with_comma;
   if (decimals[column] == Decimal::kComma) return with_comma;
-  if (decimals[column] == Decimal::kUnknown && cell.find(',') != std::string_view::npos) {
+  if (decimals[column] != Decimal::kPoint &&
+      cell.find_first_of(doubtful ? ",." : ",") != std::string_view::npos) {
     RejectData(Where(row.place),
                "'{}' could be {} or {}, and no other cell tells which; pass --decimal comma or "
                "--decimal point",

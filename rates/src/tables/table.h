@@ -43,6 +43,7 @@ struct Table {
   std::vector<std::string> columns = {};  // Empty for a column without a name.
   std::string why_unnamed = {};           // If there is a header that could not be used.
   bool has_lines = true;
+  bool has_semicolons = false;
   std::vector<Decimal> decimals = {};  // For each column.
   // Returns what was passed over or assumed, for the user to see.
   std::function<Notes(const RowVisitor&)> scan = {};

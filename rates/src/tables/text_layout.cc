@@ -100,8 +100,13 @@ std::vector<std::size_t> NamedFields(const Record& header, std::span<const Recor
   std::vector<std::size_t> fields = fields_where([&](std::size_t k) {
     return std::ranges::none_of(rows, [&](const Record* row) { return row->cells[k] == "-"; });
   });
+  // Single spaces line up by chance.
+  const auto is_padded = [](const Record* record) {
+    return record->text.find("  ") != std::string_view::npos;
+  };
+  const bool padded = is_padded(&header) || std::ranges::any_of(rows, is_padded);
   for (const auto edge : {&Extent::end, &Extent::begin}) {
-    if (!fields.empty()) break;
+    if (!fields.empty() || !padded) break;
     fields = fields_where([&](std::size_t k) {
       const std::size_t place = rows[0]->extents[k].*edge;
       return std::ranges::binary_search(header.extents, place, {}, edge) &&
@@ -124,6 +129,9 @@ bool NameColumns(const Record& header, std::span<const Record* const> rows, Text
       layout.names = wide[0].cells;
       layout.name_extents = wide[0].extents;
     }
+  }
+  for (std::string& name : layout.names) {
+    if (IsAligned(layout.separator) && name.ends_with(',')) name.pop_back();
   }
   if (layout.names.size() >= width) return layout.names.size() == width;
   if (std::ranges::all_of(rows, [](const Record* row) { return row->cells.back().empty(); }))

@@ -44,6 +44,7 @@ class BodyScan {
     Notes notes;
     if (layout_.lines_above > 0)
       notes.push_back(fmt::format("Lines skipped above the table: {}.", layout_.lines_above));
+    headers_.Report("Further headers, whose blocks were all read as one table", notes);
     prose_.Report("Lines of text skipped", notes);
     short_.Report("Short rows, whose last cells were taken as empty", notes);
     cut_off_.Report("A last row that is cut off was skipped", notes);
@@ -56,6 +57,7 @@ class BodyScan {
   // Files that were joined repeat their header, and may order their columns differently.
   template <typename Names>
   void FollowHeader(const Names& names) {
+    headers_.Add(reader_.line());
     column_of_.clear();
     for (const auto& name : names) {
       const auto column = columns_.find(Normalized(name));
@@ -91,9 +93,10 @@ class BodyScan {
       if (cells.size() < column_of_.size() && PlaceByAlignment(cells)) return true;
       if (!starts_as_row && !MayBeRow(cells)) return Skip(prose_);
       if (cells.size() > column_of_.size() ||
-          (IsAligned(layout_.separator) && rows_ > 0 && !reader_.ends_without_newline()))
+          (IsAligned(layout_.separator) && rows_ > 0 && !reader_.rest().empty()))
         RejectWidth(cells.size());
-      if (reader_.ends_without_newline()) return Skip(cut_off_);
+      if (reader_.ends_without_newline() || (IsAligned(layout_.separator) && rows_ > 0))
+        return Skip(cut_off_);
       short_.Add(reader_.line());
     }
     for (std::size_t k = 0; k < cells.size(); ++k) {
@@ -168,6 +171,7 @@ class BodyScan {
   std::vector<std::string_view> row_;
   std::vector<std::string_view> uncommented_;
   std::size_t rows_ = 0;
+  LineTally headers_;
   LineTally prose_;
   LineTally short_;
   LineTally cut_off_;
@@ -181,6 +185,7 @@ Table ParseTextTable(std::string text, const std::string& name, const TableHints
   return {.name = name,
           .columns = layout.names,
           .why_unnamed = layout.why_unnamed,
+          .has_semicolons = layout.separator == ';',
           .scan = [kept, layout, name, strict = hints.strict](const RowVisitor& visit) {
             return BodyScan(layout, name, strict).Run(visit);
           }};
