@@ -97,8 +97,11 @@ target_link_libraries(ratecheck_rates
   PUBLIC ratecheck::core ratecheck::reports ratecheck::verify fmt::fmt
   PRIVATE muparser::muparser nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus
           ZLIB::ZLIB ${XXHASH_LIBRARY} Boost::headers Eigen3::Eigen)
-
 ratecheck_precompile(ratecheck_rates)
+if(RATECHECK_SANITIZE)
+  # Unoptimized, Eigen would make the bootstrap take minutes.
+  set_source_files_properties(src/scaling/law.cc PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+endif()
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)

@@ -15,6 +15,8 @@ namespace ratecheck::rates {
 namespace {
 
 constexpr std::size_t kMostGroups = 1000;
+// Room that is never used costs nothing, while each move holds the readings twice.
+constexpr std::size_t kGrowth = 8;
 
 // Such a column may start at 0. In any other a zero is more likely a fault.
 bool CountsProgress(const std::string& name) {
@@ -123,9 +125,10 @@ class Collector {
         at_zero_.Add(row.place);
       } else {
         CheckSize(row, x);
-        SeriesOf(row, column)
-            .readings.push_back({x, *y, ErrorOf(row), RunOf(row, column), file_,
-                                 static_cast<std::uint32_t>(row.place)});
+        std::vector<Reading>& readings = SeriesOf(row, column).readings;
+        if (readings.size() == readings.capacity()) readings.reserve(kGrowth * readings.size());
+        readings.push_back({x, *y, ErrorOf(row), RunOf(row, column), file_,
+                            static_cast<std::uint32_t>(row.place)});
         ++added_;
       }
     }

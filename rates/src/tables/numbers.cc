@@ -86,6 +86,14 @@ std::optional<double> PlainNumber(std::string_view cell) {
 Readings ReadingsOf(std::string_view cell) {
   if (cell.size() > kLongestNumber) return {};
   if (cell.find_first_of(kDigits) == kNone) return {PlainNumber(cell), PlainNumber(cell)};
+  // The usual cell of a table with decimal commas, for speed.
+  if (const std::size_t comma = cell.find(',');
+      comma != kNone && cell.find('.') == kNone &&
+      std::min(cell.find_first_not_of(kDigits, comma + 1), cell.size()) != comma + 4) {
+    std::string pointed(cell);
+    pointed[comma] = '.';
+    if (const std::optional<double> number = PlainNumber(pointed)) return {std::nullopt, number};
+  }
   const std::string text = WithAsciiSigns(cell);
   return {Read(text, '.'), Read(text, ',')};
 }
