@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "input.h"
@@ -16,8 +17,7 @@ namespace {
 // "log": readers disagree on its base.
 void DefineFunctions(mu::Parser& parser) {
   parser.ClearFun();
-  parser.ClearConst();
-  parser.DefineConst("pi", std::numbers::pi);
+
   parser.DefineFun(
       "abs", +[](double x) { return std::abs(x); });
   parser.DefineFun(
@@ -40,6 +40,18 @@ void DefineFunctions(mu::Parser& parser) {
       "min", +[](const double* x, int n) { return *std::min_element(x, x + n); });
   parser.DefineFun(
       "max", +[](const double* x, int n) { return *std::max_element(x, x + n); });
+}
+
+// Making a parser costs far more than a formula does, so each thread has one. It is valid until the
+// next call.
+mu::Parser& ParserFor(const std::string& text) {
+  thread_local mu::Parser parser;
+  thread_local bool has_functions = false;
+  if (!std::exchange(has_functions, true)) DefineFunctions(parser);
+  parser.ClearConst();
+  parser.DefineConst("pi", std::numbers::pi);
+  parser.SetExpr(text);
+  return parser;
 }
 
 std::string Explain(const mu::Parser::exception_type& error, const std::string& text) {
@@ -76,13 +88,12 @@ double Compute(const Entry& formula, const std::function<double(const std::strin
   CheckSize(formula);
   double value = 0;
   try {
-    mu::Parser parser;
-    DefineFunctions(parser);
-    parser.SetExpr(formula.text);
-    std::vector<std::string> names;
-    for (const auto& used : parser.GetUsedVar()) names.push_back(used.first);
+    std::vector<std::pair<std::string, double>> named;
+    for (const auto& used : ParserFor(formula.text).GetUsedVar()) named.emplace_back(used.first, 0);
+    for (auto& [name, number] : named) number = variable(name);
+    mu::Parser& parser = ParserFor(formula.text);
     // As constants, so that "a = 1" is an error and not an assignment.
-    for (const std::string& name : names) parser.DefineConst(name, variable(name));
+    for (const auto& [name, number] : named) parser.DefineConst(name, number);
     value = parser.Eval();
     // muparser would read 0,5 as two results and return the 5.
     if (parser.GetNumResults() > 1) {

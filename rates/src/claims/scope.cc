@@ -10,7 +10,7 @@
 namespace ratecheck::rates {
 namespace {
 
-// Each level is a parser on the stack.
+// Each level takes room on the stack.
 constexpr std::size_t kLongestChain = 100;
 
 }  // namespace

@@ -194,9 +194,12 @@ Sweep MakeSweep(const ClaimSpec& claim, const Merged& merged, Scopes& scopes,
 }
 
 std::string SolverObjection(const std::vector<const Setup*>& setups) {
+  // Controls and related claims ask about the same setups again.
+  thread_local std::map<Setup, std::string> objections;
   for (const Setup* setup : setups) {
-    std::string objection = setup->experiment->solver->objection(*setup);
-    if (!objection.empty()) return objection;
+    const auto [known, is_new] = objections.try_emplace(*setup);
+    if (is_new) known->second = setup->experiment->solver->objection(*setup);
+    if (!known->second.empty()) return known->second;
   }
   return "";
 }
