@@ -72,12 +72,12 @@ TEST_F(LongRun, ThreadsShardsRanksAndKillsGiveTheSameBytes) {
   // work.
   std::mt19937 bits(1);
   for (int kill = 0; kill < 20; ++kill) {
-    const Outcome killed =
-        Shell(fmt::format("size() {{ cat kept/v1/* 2>/dev/null | wc -c; }}; before=$(size); {} "
-                          "--threads 1 --cache kept & "
-                          "while [ $(size) = $before ] && kill -0 $!; do sleep 0.002; done; sleep "
-                          "0.0{:02}; kill -9 $!; wait $!",
-                          kVerify, bits() % 30));
+    const Outcome killed = Shell(fmt::format(
+        "size() {{ du -cb kept/v1/* 2>/dev/null | tail -1 | cut -f 1; }}; before=$(size); {} "
+        "--threads 1 --cache kept & "
+        "while [ $(size) = $before ] && kill -0 $!; do sleep 0.002; done; sleep "
+        "0.0{:02}; kill -9 $!; wait $!",
+        kVerify, bits() % 20));
     EXPECT_EQ(killed.code, 128 + 9) << kill;
   }
   ExpectWhole(
