@@ -94,6 +94,12 @@ void AddFit(CommandLine& line, CommonOptions& common) {
   AddOutputs(command, *outputs, common);
 }
 
+void AddRuns(Command& command, RunsRequest& request) {
+  command.Argument("file", "A table with one run a row, or - for standard input", request.file);
+  command.Option("--y", "COLUMN", "The loss", request.loss, Use::kRequired);
+  AddReading(command, request.conditions, request.decimal);
+}
+
 void AddScaling(CommandLine& line, CommonOptions& common) {
   const auto request = std::make_shared<RunsRequest>();
   const auto outputs = std::make_shared<TableOutputs>();
@@ -102,14 +108,12 @@ void AddScaling(CommandLine& line, CommonOptions& common) {
                {"ratecheck scaling runs.csv --params params --tokens tokens --y loss",
                 "ratecheck scaling runs.csv --params N --compute flops --y loss --drop-highest 5"},
                [request, outputs, &common] { return FitScaling(*request, *outputs, common); });
-  command.Argument("file", "A table with one run a row, or - for standard input", request->file);
   command.Option("--params", "COLUMN", "N, the model's size", request->size, Use::kRequired);
   command.Option("--tokens", "COLUMN", "D, the amount of data", request->tokens);
   command.Option("--compute", "COLUMN", "C, if D is to be C / (6 N)", request->compute);
-  command.Option("--y", "COLUMN", "The loss", request->loss, Use::kRequired);
   command.Count("--drop-highest", "Leave out so many highest losses, with a note",
                 request->drop_highest, 0, std::numeric_limits<int>::max());
-  AddReading(command, request->conditions, request->decimal);
+  AddRuns(command, *request);
   AddOutputs(command, *outputs, common);
 }
 
@@ -120,12 +124,10 @@ void AddIsoflop(CommandLine& line, CommonOptions& common) {
       line.Add("isoflop", "Find the best size in each compute budget, and how it grows",
                {"ratecheck isoflop runs.csv --compute budget --x tokens --y loss --out report"},
                [request, outputs, &common] { return FitIsoflop(*request, *outputs, common); });
-  command.Argument("file", "A table with one run a row, or - for standard input", request->file);
   command.Option("--compute", "COLUMN", "The budget", request->compute, Use::kRequired);
   command.Option("--x", "COLUMN", "What varies within a budget: tokens or parameters",
                  request->size, Use::kRequired);
-  command.Option("--y", "COLUMN", "The loss", request->loss, Use::kRequired);
-  AddReading(command, request->conditions, request->decimal);
+  AddRuns(command, *request);
   AddOutputs(command, *outputs, common);
 }
 

@@ -48,16 +48,16 @@ CheckResult JudgeCheck(const Evidence& evidence, const Check& check, std::size_t
   const Curve other = std::holds_alternative<Comparison>(check.prediction)
                           ? MeasuredCurve(evidence.other, check.quantity, sample, lab)
                           : Curve();
+  const auto table = evidence.sweep.given.find(check.quantity);
+  const bool from_table = table != evidence.sweep.given.end();
   CheckResult result{check.quantity,
-                     JudgePrediction(check.prediction, curve, other, evidence.judge_options),
+                     from_table && check.As<Rate>() != nullptr
+                         ? JudgeTableRate(curve, *check.As<Rate>()).judgement
+                         : JudgePrediction(check.prediction, curve, other, evidence.judge_options),
                      check.tolerance_reason};
   result.noise = NoiseOf(curve);
-  if (const auto given = evidence.sweep.given.find(check.quantity);
-      given != evidence.sweep.given.end()) {
-    if (const auto* rate = check.As<Rate>())
-      result.judgement = JudgeTableRate(curve, *rate).judgement;
-    std::ranges::copy(given->second.notes, std::back_inserter(result.judgement.notes));
-  }
+  if (from_table)
+    std::ranges::copy(table->second.notes, std::back_inserter(result.judgement.notes));
   ExplainMissingValue(evidence.sweep, curve, result);
   if (const auto* shape = check.As<Shape>()) result.range = {shape->from, shape->to};
   if (const auto* value = check.As<Value>()) {

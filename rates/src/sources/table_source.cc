@@ -10,6 +10,7 @@
 #include "experiments/built_in.h"
 #include "input.h"
 #include "ratecheck/verify/results.h"
+#include "replace_all.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -25,10 +26,7 @@ std::string WithKeysForFlags(std::string message) {
        {"--from", "parameters.from"},
        {"--to", "parameters.to"},
        {"pass parameters", "set parameters"}}};
-  for (const auto& [flag, key] : kKeys) {
-    for (std::size_t at = 0; (at = message.find(flag, at)) != std::string::npos; at += key.size())
-      message.replace(at, flag.size(), key);
-  }
+  for (const auto& [flag, key] : kKeys) ReplaceAll(message, flag, key);
   return message;
 }
 

@@ -16,8 +16,6 @@ class LineTally {
     if (count_++ == 0) first_ = place;
   }
 
-  [[nodiscard]] std::size_t count() const { return count_; }
-
   void Report(std::string_view what, Notes& notes, bool has_lines = true) const {
     const char* unit = has_lines ? "line" : "record";
     if (count_ == 1) notes.push_back(fmt::format("{}: {} {}.", what, unit, first_));

@@ -8,6 +8,8 @@
 #include <string>
 #include <utility>
 
+#include "replace_all.h"
+
 namespace ratecheck::rates {
 namespace {
 
@@ -24,10 +26,7 @@ std::string WithAsciiSigns(std::string_view cell) {
        {"\u2009", " "},
        {"\u2019", "'"}}};
   std::string text(cell);
-  for (const auto& [sign, ascii] : kSigns) {
-    for (std::size_t at = 0; (at = text.find(sign, at)) != kNone;)
-      text.replace(at, sign.size(), ascii);
-  }
+  for (const auto& [sign, ascii] : kSigns) ReplaceAll(text, sign, ascii);
   text.erase(text.find_last_not_of(' ') + 1);
   // A spreadsheet marks a number that is kept as text with an apostrophe.
   return text.erase(0, text.find_first_not_of(" '"));

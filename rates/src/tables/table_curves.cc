@@ -65,6 +65,21 @@ RepeatCounts CountRepeats(Rows& readings) {
   return counts;
 }
 
+// Gives each reading a run of its own, whatever the order of the rows. For bins, the k-th rows of
+// the sizes make up one run instead.
+void NumberReplicates(Rows& readings, bool for_bins) {
+  std::uint64_t runs = 0;
+  ForEachStretch(readings, SameSize, [&](std::span<Reading> size) {
+    if (for_bins) {
+      runs = 0;
+      std::ranges::sort(size, {}, &Reading::place);
+    } else {
+      std::ranges::sort(size, {}, &Reading::y);
+    }
+    for (Reading& reading : size) reading.run = runs++;
+  });
+}
+
 class CurveReader {
  public:
   explicit CurveReader(const CurveRequest& request) : request_(request) {}
@@ -189,22 +204,14 @@ class CurveReader {
     const bool independent = ResolveRepeats(readings, notes);
     CheckValues(readings, quantity, false);
     std::size_t sizes = 0;
-    std::uint64_t runs = 0;
-    ForEachStretch(readings, SameSize, [&](std::span<Reading> size) {
-      ++sizes;
-      if (independent) std::ranges::sort(size, {}, &Reading::y);
-    });
+    ForEachStretch(readings, SameSize, [&](std::span<Reading>) { ++sizes; });
     const bool binned = sizes > kMostUnbinned;
     const bool several = independent || !request_.seed_column.empty() || roles_.y_are_seeds ||
                          (files_.size() > 1 && !roles_.by_file) || readings.size() > sizes;
-    ForEachStretch(readings, SameSize, [&](std::span<Reading> size) {
-      // Within a bin, the k-th rows of its sizes make up one run.
-      if (independent && binned) std::ranges::sort(size, {}, &Reading::place);
-      if (binned) runs = 0;
-      for (Reading& reading : size) {
-        if (independent || !several) reading.run = several ? runs++ : 0;
-      }
-    });
+    if (independent) NumberReplicates(readings, binned);
+    if (!several) {
+      for (Reading& reading : readings) reading.run = 0;
+    }
     if (several && !guessed_seed_.empty())
       notes.push_back(fmt::format("The column {} was taken for the seeds.", guessed_seed_));
     if (binned) {
