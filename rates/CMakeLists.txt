@@ -82,14 +82,20 @@ ratecheck_add_library(rates
   src/tables/columns.cc
   src/tables/decode_text.cc
   src/tables/google_benchmark.cc
+  src/tables/header_names.cc
   src/tables/hidden_groups.cc
   src/tables/json_sheets.cc
   src/tables/json_table.cc
+  src/tables/log_line.cc
+  src/tables/log_table.cc
   src/tables/numbers.cc
   src/tables/records.cc
+  src/tables/repeats.cc
+  src/tables/sheet.cc
   src/tables/table.cc
   src/tables/table_curves.cc
   src/tables/text_layout.cc
+  src/tables/text_sample.cc
   src/tables/text_table.cc)
 # All of it is internal; only the program and the tests see these headers.
 target_include_directories(ratecheck_rates PUBLIC src)

@@ -16,6 +16,7 @@ FORMS: dict[str, tuple[str, Callable[[int, int, float], str]]] = {
                               lambda i, rows, e: f"{(n := 3 ** (i % 10))},{i // 10},{e / n:.8e}\n"),
     "decimal commas": ("n;seed;err\n",
                        lambda i, rows, e: f"{i + 1};1;{e / (i + 1):.8e}\n".replace(".", ",")),
+    "log": ("", lambda i, rows, e: f"n={i + 1} seed=1 err={e / (i + 1):.8e}\n"),
     "JSON Lines": ("", lambda i, rows, e: f'{{"n": {i + 1}, "seed": 1, "err": {e / (i + 1)}}}\n'),
 }
 

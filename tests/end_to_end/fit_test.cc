@@ -93,6 +93,18 @@ TEST_F(Fit, SeveralFilesAreSeedsOrGroups) {
   EXPECT_THAT(Ratecheck("fit 1.csv ./1.csv --x x --y y").err, HasSubstr("given twice"));
 }
 
+TEST_F(Fit, AGroupWithoutValuesDoesNotPass) {
+  folder.Write("t.csv", "n,m,y\n1,a,1\n10,a,0.1\n100,a,0.01\n1,b,\n10,b,\n100,b,\n");
+  const std::string fit = "fit t.csv --x n --y y --group m --out r --plot p.svg ";
+  for (const char* more : {"", "--floor fit", "--expect 'Theta(1/n)' --junit j.xml"}) {
+    const Outcome outcome = Ratecheck(fit + more);
+    EXPECT_EQ(outcome.code, 3) << outcome.err;
+    EXPECT_THAT(outcome.out, testing::ContainsRegex("m = b[^\n]*every cell of y is empty"));
+    EXPECT_EQ(Ratecheck("report r --out again").code, 0);
+  }
+  EXPECT_EQ(Ratecheck(fit + "--expect 'Theta(1/n)' --where m=a").code, 0);
+}
+
 TEST_F(Fit, NamesStayTextAndChooseNoPath) {
   const std::string name = "../../<b>|&\"'$(touch x)";
   const std::string cell = R"csv("../../<b>|&""'$(touch x)")csv";

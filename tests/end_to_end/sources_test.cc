@@ -47,6 +47,13 @@ TEST_F(OwnProgram, OnlyAChangeToWhatIsMeasuredReruns) {
   EXPECT_EQ(calls_after("notes.txt", "new"), kRuns);
 }
 
+TEST_F(OwnProgram, ColoursInItsOutputAreIgnored) {
+  const std::string plain = Ratecheck("verify my.toml").out;
+  folder.Write("fault", R"(printf '\033[1merror\033[0m = \033[32m')");
+  EXPECT_THAT(plain, HasSubstr("holds"));
+  EXPECT_EQ(Ratecheck("verify my.toml").out, plain);
+}
+
 TEST_F(OwnProgram, RunsInParallelAndListingRunsNothing) {
   EXPECT_THAT(Ratecheck("list my.toml").out, HasSubstr("RUNS sh run.sh"));
   EXPECT_EQ(Calls(), 0);

@@ -14,7 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {.x = "1", .y = {"*"}, .wide = Wide::kSeeds},
       {.x = "n", .y = {"err"}, .stderr_column = "3", .groups = {"g"}, .conditions = {"n>=2"}},
       {.x = "arg", .y = {"real_time"}},
-      {.x = "@header"}};
+      {.x = "@header"},
+      {.x = "@row", .y = {"err"}}};
   if (size == 0) return 0;
   const std::size_t choice = data[0] % (requests.size() + 1);
   const std::string bytes(data + 1, data + size);

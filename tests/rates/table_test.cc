@@ -6,8 +6,8 @@
 
 #include "input.h"
 #include "ratecheck/verify/judge.h"
+#include "rates/tables.h"
 #include "support/property.h"
-#include "tables/table_curves.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -17,20 +17,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pair;
 using testing::ThrowsMessage;
-using Points = std::vector<std::pair<double, double>>;
-
-std::vector<TableCurve> Curves(const std::string& text, CurveRequest request = {}) {
-  if (request.x.empty()) request.x = "n";
-  if (request.y.empty()) request.y = {"err"};
-  return CurvesOf(ParseTable(text, "t", request.Hints()), request);
-}
-
-Points Means(const TableCurve& read) {
-  Points points;
-  for (const Point& point : read.curve.points())
-    points.emplace_back(point.size, point.estimate.mean);
-  return points;
-}
 
 std::string Utf16(const std::string& ascii, bool big_endian) {
   std::string bytes;
@@ -39,7 +25,6 @@ std::string Utf16(const std::string& ascii, bool big_endian) {
 }
 
 const std::string kClean = "n,err\n10,0.5\n100,0.25\n1000,0.125\n";
-const Points kPoints = {{10, 0.5}, {100, 0.25}, {1000, 0.125}};
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma)
 TEST(Table, ReadsTheSameHoweverItWasSaved) {
@@ -67,6 +52,14 @@ TEST(Table, ReadsTheSameHoweverItWasSaved) {
           "colour,n,err,note\n#faebdd,10,0.5,\"two\nlines\"\n#123456,100,0.25,5\" "
           "disk\n#ffffff,1000,0.125,\"a \"\"b\"\", c\"\n",
           "n,err,\n10,0.5,\n100,0.25,\n1000,0.125,\n200",
+          "n,err\n10,500 ms\n100,250000us\n1000,0.125 s\n",
+          "n     err\n10    500 ms\n100   0.25 s\n1000  125 ms\n",
+          "\x1b[1mn\x1b[0m err\n10 \x1b[31;1m0.5\x1b[0m\n100 0.25\n1000 0.125\x1b[K\n",
+          "┏━━━━┳━━━━━┓\n┃ n  ┃ err ┃\n┡━━━━╇━━━━━┩\n│ 10 │ 0.5 │\n│ 100│ "
+          "0.25│\n│1000│0.125│\n└────┴─────┘\n",
+          "shape: (3, 2)\n│ n ┆ err │\n│ --- ┆ --- │\n│ i64 ┆ f64 │\n╞═╪═╡\n│ 10 ┆ 0.5 │\n│ 100 ┆ "
+          "0.25 │\n│ 1000 ┆ 0.125 │\n",
+          "        err\nn          \n10    0.500\n100   0.250\n1000  0.125\n",
           R"([{"n": 10, "err": 0.5}, {"err": "0.25", "n": 100}, {"n": 1e3, "err": 0.125, "x": NaN}])",
           "```json\n{\"n\": [10, 100, 500, 1000], \"err\": [0.5, 0.25, null, 0.125]}\n```\n",
           R"({"n": {"0": 10, "1": 100, "2": 1000}, "err": {"2": 0.125, "0": 0.5, "1": 0.25}})",
@@ -81,6 +74,9 @@ TEST(Table, ReadsTheSameHoweverItWasSaved) {
   EXPECT_EQ(Means(Curves("10 0.5\n100 0.25\n1000 0.125", {.x = "1", .y = {"2"}})[0]), kPoints);
   EXPECT_EQ(Means(Curves("[[1.7e9, 10, 0.5], [1.7e9, 100, 0.25], [1.7e9, 1000, 0.125]]",
                          {.x = "step", .y = {"value"}})[0]),
+            kPoints);
+  EXPECT_EQ(Means(Curves("| n | e |\n|-|-|\n| 10 | 0.5 |\n| 100 | 0.25 |\n| 1000 | 0.125 |",
+                         {.x = "1", .y = {"2"}})[0]),
             kPoints);
   EXPECT_THAT(Means(Curves("n err\n1 0.25-100\n")[0]), ElementsAre(Pair(1, 0.25e-100)));
 }
@@ -112,6 +108,12 @@ TEST(Table, NamesEachFaultWithItsPlace) {
            {R"([{"n": 1, "err": 2}, {"n": 2, "err": NaN}])", "t, record 2: err is nan"},
            {"{\"n\": 1}\n{\"n\" 2}\n{\"n\": 3}\n", "t:2: it is not valid JSON"},
            {R"({"n": 1})", "no list of records"},
+           {"[{'n': 1, 'err': 2}]", "use json.dumps"},
+           {"n,err\n1,2 MB\n2,3 GB\n3,4\n", "t:2: err is '2 MB'"},
+           {"n err\n10 5\n100 4\n1 000 3\n", "as in 1 000"},
+           {"err\n0.5\n0.25\n", "pass --x @row"},
+           {"Benchmark     Time             CPU   Iterations\nBM_A/8   1 ns   1 ns   9\n",
+            "--benchmark_format=json"},
            {"n,err\n1," + std::string(kLongestTableLine, '1'), "t:2: the line is longer"},
            {"n" + std::string(kMostColumns, ',') + "err\n1,2", "limit of 100000 columns"},
            {std::string(100'000, '['), "nested deeper than the limit of 64"}}) {
@@ -128,6 +130,45 @@ TEST(Table, ARestartKeepsTheLaterValueAndACounterMayStartAtZero) {
   EXPECT_FALSE(read.curve.has_runs());
   EXPECT_THAT(read.notes, Contains(HasSubstr("restart")));
   EXPECT_THAT(read.notes, Contains(HasSubstr("step = 0")));
+}
+
+TEST(Table, WhatARestartOrAFailureLeavesAtTheEndIsNoted) {
+  const auto notes = [](const std::string& rows) { return Curves("n,err\n" + rows)[0].notes; };
+  EXPECT_THAT(notes("1,1\n2,1\n3,1\n4,1\n2,2\n3,2\n"), Contains(HasSubstr("got only to n = 3")));
+  EXPECT_THAT(notes("1,1\n2,1\n3,1\n2,2\n3,2\n4,2\n"), ElementsAre(HasSubstr("later row")));
+  EXPECT_THAT(notes("1,1\n2,1\n4,\n8,\n"),
+              Contains(HasSubstr("no value beyond n = 2, though its rows go on to 8")));
+  EXPECT_THAT(notes("0.4,1\n0.2,1\n0.1,\n"), Contains(HasSubstr("no value beyond n = 0.2")));
+  EXPECT_THAT(notes("10,\n100,1\n200,1\n210,\n"), ElementsAre(HasSubstr("Empty cells")));
+}
+
+TEST(Table, AHeaderMayHaveSeveralLines) {
+  for (const char* text : {",time,time,err,err\n,mean,sem,mean,sem\nn,,,,\n10,9,1,0.5,0.1\n100,9,1,"
+                           "0.25,0.1\n1000,9,1,0.125,0.1\n",
+                           "Results\n;time;;err;\nn;mean;sem;mean;sem\n10;9;1;0,5;0,1\n100;9;1;0,"
+                           "25;0,1\n1000;9;1;0,125;0,1\n",
+                           "     time        err     \n     mean sem   mean  sem\nn\n10      9   1 "
+                           " 0.500  0.1\n100     9   1  0.250  0.1\n1000    9   1  0.125  0.1\n"}) {
+    SCOPED_TRACE(text);
+    const TableCurve read = Curves(text, {.y = {"err.mean"}, .stderr_column = "err.sem"})[0];
+    EXPECT_EQ(Means(read), kPoints);
+    EXPECT_EQ(read.curve.points()[0].estimate.standard_error, 0.1);
+  }
+}
+
+TEST(Table, RowsMayBeTheirOwnSizes) {
+  for (const char* text :
+       {"err\n0.5\n0.25\n0.125\n", "err\n0,5\n0,25\n0,125\n",
+        "acc,err\n%,m\n1,0.5\n2,0.25\n3,0.125\n", R"({"err": [0.5, 0.25, 0.125]})",
+        "start\nerr: 0.5\nerr: 0.25\nsaved\nerr: 0.125\n"}) {
+    EXPECT_THAT(Means(Curves(text, {.x = "@row"})[0]),
+                ElementsAre(Pair(1, 0.5), Pair(2, 0.25), Pair(3, 0.125)))
+        << text;
+  }
+  EXPECT_THAT(Means(Curves("0.5\n0.25\n", {.x = "@row", .y = {"1"}})[0]),
+              ElementsAre(Pair(1, 0.5), Pair(2, 0.25)));
+  EXPECT_THAT([] { Curves("seed,err\n1,2\n1,1\n2,2\n2,1\n", {.x = "@row"}); },
+              ThrowsMessage<BadData>(HasSubstr("add a column of sizes")));
 }
 
 TEST(Table, EveryLayoutOfReplicatesGivesTheSameEstimates) {

@@ -32,8 +32,8 @@ Rate RateOf(const FitOptions& options) {
 void SettleLimit(TableCurve& read, Rate& rate) {
   if (rate.declared.limit) return;
   const std::string& name = read.curve.size_name();
-  const bool small =
-      read.curve.points().back().size <= 1 && Normalized(name).find("epoch") == std::string::npos;
+  const bool small = !read.curve.points().empty() && read.curve.points().back().size <= 1 &&
+                     Normalized(name).find("epoch") == std::string::npos;
   if (small && rate.order != Order::kTheta)
     Reject("",
            "no {} is above 1, and a bound depends on where it tends; pass --limit 0 or --limit "
@@ -50,6 +50,10 @@ Fit JudgeCurve(TableCurve read, Rate rate, const FitOptions& options, const Comm
   auto [judgement, law] =
       JudgeTableRate(read.curve, rate, {.seed = common.lab.seed, .threads = common.lab.threads});
   judgement.notes.insert(judgement.notes.begin(), read.notes.begin(), read.notes.end());
+  if (read.curve.points().empty()) {
+    judgement.finding = fmt::format("every cell of {} is empty", read.quantity);
+    judgement.advice.text = "Mend those runs, or leave them out with --where or --y.";
+  }
   if (!options.expect) {
     judgement.claim.clear();
     if (judgement.rate && (!law || law->identifies_floor())) judgement.advice = {};

@@ -37,7 +37,8 @@ void AddOutputs(Command& command, TableOutputs& outputs, CommonOptions& common) 
 void AddColumns(Command& command, CurveRequest& request) {
   command.Arguments("files", "Tables, or - for standard input. Several are several seeds",
                     request.files);
-  command.Option("--x", "COLUMN", "The sizes, by name or number; @header if they head the columns",
+  command.Option("--x", "COLUMN",
+                 "The sizes, by name or number; @row counts rows, @header takes the headings",
                  request.x, Use::kRequired);
   command.Option("--y", "COLUMN", "The values; several by a list or a glob", request.y);
   command.Option("--seed-column", "COLUMN", "Tells the runs apart", request.seed_column);

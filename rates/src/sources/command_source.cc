@@ -17,6 +17,7 @@
 #include "sources/file_digests.h"
 #include "sources/process.h"
 #include "sources/program_output.h"
+#include "tables/formats.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -83,7 +84,9 @@ std::string LastLines(const std::string& text, std::string_view stream) {
 }
 
 Outcome Run(const CommandSpec& spec, const std::vector<std::string>& arguments) {
-  const Finished finished = RunProgram(arguments, spec.folder, spec.timeout);
+  Finished finished = RunProgram(arguments, spec.folder, spec.timeout);
+  RemoveEscapes(finished.out);
+  RemoveEscapes(finished.err);
   const auto failure = [&](const std::string& problem, const std::string& output) {
     const std::string heading = fmt::format("{}: this command {}", spec.where, problem);
     const std::string folder =

@@ -14,9 +14,11 @@ namespace {
 
 constexpr auto kNone = std::string_view::npos;
 
-// A comma is never a decimal mark here, since it may as well part two numbers.
+// A comma is never a decimal mark here, since it may as well part two numbers. A time has no unit.
 std::optional<double> NumberIn(std::string_view text) {
-  return text.find_first_of(", ") == kNone ? ReadingsOf(text).with_point : std::nullopt;
+  return text.find_first_of(", ") == kNone && !text.ends_with('s') && !text.ends_with("sec")
+             ? ReadingsOf(text).with_point
+             : std::nullopt;
 }
 
 std::optional<double> InJson(std::string_view text, const std::string& name) {

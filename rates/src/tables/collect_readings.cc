@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 
@@ -17,17 +16,6 @@ namespace {
 constexpr std::size_t kMostGroups = 1000;
 // Room that is never used costs nothing, while each move holds the readings twice.
 constexpr std::size_t kGrowth = 8;
-
-// Such a column may start at 0. In any other a zero is more likely a fault.
-bool CountsProgress(const std::string& name) {
-  constexpr std::array kWords = {"step",  "epoch", "iter",  "round", "update", "batch",
-                                 "cycle", "time",  "token", "seen",  "episode"};
-  const std::string plain = Normalized(name);
-  return plain == "t" || plain == "k" || plain == "i" ||
-         (plain.find("size") == std::string::npos &&
-          std::ranges::any_of(kWords,
-                              [&](const char* w) { return plain.find(w) != std::string::npos; }));
-}
 
 class Collector {
  public:
@@ -120,7 +108,7 @@ class Collector {
       const std::optional<double> y = table_.Number(row, column);
       if (!y && !IsMissing(row.cells[column])) RejectCell(row, column, "a number");
       if (!y) {
-        without_value_.Add(row.place);
+        AddEmpty(row, column, x);
       } else if (x == 0 && starts_at_zero_) {
         at_zero_.Add(row.place);
       } else {
@@ -132,6 +120,15 @@ class Collector {
         ++added_;
       }
     }
+  }
+
+  void AddEmpty(const Row& row, std::size_t column, double x) {
+    without_value_.Add(row.place);
+    const auto is_empty = [&](std::size_t k) { return IsMissing(row.cells[k]); };
+    if (!(x > 0) || std::ranges::any_of(roles_.groups, is_empty)) return;
+    Series& series = SeriesOf(row, column);
+    series.least_empty = std::min(series.least_empty, x);
+    series.greatest_empty = std::max(series.greatest_empty, x);
   }
 
   void CheckSize(const Row& row, double x) const {
@@ -193,7 +190,7 @@ class Collector {
   const CurveRequest& request_;
   std::vector<Series>& series_;
   RowFilter filter_;
-  bool starts_at_zero_;
+  bool starts_at_zero_;  // In any column but a counter, a zero is more likely a fault.
   std::map<std::string, std::size_t> series_by_group_;
   std::string group_;
   std::size_t added_ = 0;

@@ -53,7 +53,7 @@ void FindSizesInHeader(const Table& table, const CurveRequest& request, ColumnRo
 
 void FindValues(const Table& table, const CurveRequest& request, ColumnRoles& roles) {
   roles.x = FindColumn(table, request.x);
-  roles.size_name = table.Label(*roles.x);
+  roles.size_name = request.x == kRowNumbers ? "row" : table.Label(*roles.x);
   std::set<std::size_t> taken = {*roles.x};
   for (const std::string& name : request.y) {
     for (const std::size_t column : FindColumns(table, name)) {
@@ -101,6 +101,12 @@ ColumnRoles FindRoles(const Table& table, const CurveRequest& request) {
   } else if (request.repeats == Repeats::kAuto) {
     roles.seed = GuessSeedColumn(table, roles);
     roles.seed_guessed = roles.seed.has_value();
+  }
+  if (request.x == kRowNumbers &&
+      (roles.seed || !roles.groups.empty() || !request.conditions.empty())) {
+    RejectData(table.name,
+               "a row's number is no size where seeds, groups or conditions part the rows; add a "
+               "column of sizes, or give each curve a column or a file");
   }
   return roles;
 }

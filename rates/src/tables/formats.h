@@ -11,9 +11,22 @@ namespace ratecheck::rates {
 // As UTF-8 without a byte-order mark, and with \n for every line ending.
 std::string DecodeText(std::string bytes, const std::string& name);
 
+// Removes a terminal's escape sequences, such as its colours.
+void RemoveEscapes(std::string& text);
+
 bool LooksLikeJson(std::string_view text);
 Table ParseJsonTable(std::string text, const std::string& name, const TableHints& hints);
+// Reads it as a log if that has more of the hinted names than any header, or if there is no table.
 Table ParseTextTable(std::string text, const std::string& name, const TableHints& hints);
+
+// Of the names that have a number beside them more than once, as in "loss=0.5" or "step 10".
+struct LogSigns {
+  std::size_t names = 0;
+  std::size_t hinted = 0;
+};
+LogSigns LookForLog(std::string_view text, const std::string& name, const TableHints& hints);
+Table ParseLogTable(std::string_view text, const std::string& name, const TableHints& hints,
+                    const LogSigns& signs);
 
 // Leaves any other table as it is. Google Benchmark's loses its summary rows, gets one unit of
 // time, and gains the columns that are packed into a benchmark's name.

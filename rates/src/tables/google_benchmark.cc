@@ -43,11 +43,7 @@ std::map<std::string, std::string> PartsOf(std::string_view name) {
   return parts;
 }
 
-double Nanoseconds(std::string_view unit) {
-  if (unit == "s") return 1e9;
-  if (unit == "ms") return 1e6;
-  return unit == "us" ? 1e3 : 1;
-}
+double Seconds(std::string_view unit) { return SecondsIn(unit).value_or(1e-9); }
 
 class BenchmarkRows {
  public:
@@ -107,7 +103,7 @@ class BenchmarkRows {
 
   [[nodiscard]] std::vector<std::string> Extended(const Row& row) const {
     std::vector<std::string> texts(row.cells.begin(), row.cells.end());
-    const double scale = Nanoseconds(Cell(row, "time_unit")) / Nanoseconds(unit_);
+    const double scale = Seconds(Cell(row, "time_unit")) / Seconds(unit_);
     for (std::size_t k = 0; scale != 1 && k < texts.size(); ++k) {
       const std::string name = Lowered(columns_[k]);
       const Readings time = ReadingsOf(texts[k]);

@@ -44,13 +44,14 @@ class Flattener final : public nlohmann::json_sax<Json> {
     path_.back().key = key;
     return true;
   }
-  bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
+  bool parse_error(std::size_t /*byte*/, const std::string& token,
                    const Json::exception& error) override {
     constexpr std::size_t kLongestMessage = 200;
     std::string_view what = error.what();
     what.remove_prefix(line_ > 0 && what.find(": ") != kNone ? what.find(": ") + 2
                                                              : what.find(']') + 2);
-    RejectData(Where(), "it is not valid JSON: {}", what.substr(0, kLongestMessage));
+    RejectData(Where(), "it is not valid JSON: {}{}", what.substr(0, kLongestMessage),
+               token.ends_with('\'') ? ". If Python printed it, use json.dumps" : "");
   }
 
  private:
@@ -106,8 +107,9 @@ class Flattener final : public nlohmann::json_sax<Json> {
     Sheet& sheet = sheets_.by_path[sheet_path_];
     auto row = static_cast<std::uint32_t>(path_[at].index);
     if (!path_[at].in_array) {
-      const auto [keyed, is_new] = sheet.row_by_key.emplace(
-          path_[at].key, static_cast<std::uint32_t>(sheet.row_by_key.size()));
+      auto& rows = rows_by_key_[&sheet];
+      const auto [keyed, is_new] =
+          rows.emplace(path_[at].key, static_cast<std::uint32_t>(rows.size()));
       row = keyed->second;
       if (is_new) Add(sheet, "key", row, path_[at].key);
     }
@@ -116,18 +118,9 @@ class Flattener final : public nlohmann::json_sax<Json> {
   }
 
   void Add(Sheet& sheet, const std::string& column, std::uint32_t row, std::string_view text) {
-    const auto [place, is_new] = sheet.column_by_name.try_emplace(column, sheet.columns.size());
-    if (is_new) sheet.columns.push_back({column});
-    if (is_new && ++columns_ > kMostColumns) {
-      RejectData(Where(), "it has more than the limit of {} columns; keep those that you need",
-                 kMostColumns);
-    }
-    sheet.rows = std::max<std::size_t>(sheet.rows, row + 1);
-    if (text.empty()) return;
-    sheet.columns[place->second].cells.push_back(
-        {row, static_cast<std::uint32_t>(text.size()), sheet.text.size()});
-    sheet.text += text;
-    ++sheet.cells;
+    const std::size_t known = sheet.columns.size();
+    sheet.Add(sheet.ColumnFor(column), row, text);
+    if (sheet.columns.size() > known && ++columns_ > kMostColumns) RejectTooWide(Where());
   }
 
   JsonSheets& sheets_;
@@ -136,6 +129,7 @@ class Flattener final : public nlohmann::json_sax<Json> {
   std::vector<Step> path_;
   std::size_t floor_ = 0;
   std::size_t columns_ = 0;
+  std::map<const Sheet*, std::unordered_map<std::string, std::uint32_t>> rows_by_key_;
   std::string sheet_path_;
   std::string column_name_;
 };

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <memory>
 #include <tuple>
 #include <utility>
 
@@ -9,16 +8,6 @@
 
 namespace ratecheck::rates {
 namespace {
-
-// Each row of a scan looks at every column.
-constexpr double kMostGridCells = 2e9;
-
-std::vector<std::string> NamesOf(const Sheet& sheet) {
-  std::vector<std::string> names;
-  names.reserve(sheet.columns.size());
-  for (const Sheet::Column& column : sheet.columns) names.push_back(column.name);
-  return names;
-}
 
 // Rows that are plain lists have their names elsewhere. Returns how many rows those take up.
 std::size_t NameListedRows(const JsonSheets& sheets, const Sheet& sheet,
@@ -52,23 +41,6 @@ std::size_t NameListedRows(const JsonSheets& sheets, const Sheet& sheet,
   return 0;
 }
 
-void ScanSheet(const Sheet& sheet, std::size_t first_row, const RowVisitor& visit) {
-  std::vector<std::deque<Sheet::Cell>::const_iterator> next;
-  next.reserve(sheet.columns.size());
-  for (const Sheet::Column& column : sheet.columns) next.push_back(column.cells.begin());
-  std::vector<std::string_view> cells(next.size());
-  for (std::size_t row = 0; row < sheet.rows; ++row) {
-    bool filled = false;
-    for (std::size_t k = 0; k < cells.size(); ++k) {
-      cells[k] = {};
-      for (; next[k] != sheet.columns[k].cells.end() && next[k]->row == row; ++next[k])
-        cells[k] = sheet.Text(*next[k]);
-      filled = filled || !cells[k].empty();
-    }
-    if (filled && row >= first_row && !visit({row + 1, cells})) return;
-  }
-}
-
 }  // namespace
 
 bool LooksLikeJson(std::string_view text) {
@@ -77,10 +49,12 @@ bool LooksLikeJson(std::string_view text) {
   };
   for (skip_space(); text.starts_with('#') || text.starts_with("//"); skip_space())
     text.remove_prefix(std::min(text.find('\n'), text.size()));
+  const std::string_view line = text.substr(0, text.find('\n'));
+  // Flat dictionaries that Python printed are read as a log.
+  if (text.starts_with("{'")) return line.find('[') != std::string_view::npos;
   if (!text.starts_with('[')) return text.starts_with('{');
   // Unlike a title such as "[INFO] started".
   const std::size_t second = text.find_first_not_of(" \t\n", 1);
-  const std::string_view line = text.substr(0, text.find('\n'));
   return (second != std::string_view::npos &&
           std::string_view("[{\"]").find(text[second]) != std::string_view::npos) ||
          line.find_first_not_of("[], 0123456789.eE+-") == std::string_view::npos;
@@ -93,7 +67,7 @@ Table ParseJsonTable(std::string text, const std::string& name, const TableHints
   std::size_t first_row = 0;
   std::pair<std::size_t, std::size_t> best_score;
   for (auto& [path, sheet] : sheets.by_path) {
-    std::vector<std::string> names = NamesOf(sheet);
+    std::vector<std::string> names = sheet.Names();
     const std::size_t heading_rows = NameListedRows(sheets, sheet, names);
     const std::pair score(CountHinted(hints, names), sheet.cells);
     if (score <= best_score) continue;
@@ -102,20 +76,7 @@ Table ParseJsonTable(std::string text, const std::string& name, const TableHints
   }
   if (best == nullptr)
     RejectData(name, R"(it has no list of records or values, such as [{{"n": 1, "error": 0.5}}])");
-  if (static_cast<double>(best->rows) * static_cast<double>(best->columns.size()) >
-      kMostGridCells) {
-    RejectData(name, "its {} rows of {} columns are beyond the limit of {:g} cells", best->rows,
-               best->columns.size(), kMostGridCells);
-  }
-  for (Sheet::Column& column : best->columns) {
-    if (!std::ranges::is_sorted(column.cells, {}, &Sheet::Cell::row))
-      std::ranges::sort(column.cells, {}, [](const auto& c) { return std::pair(c.row, c.offset); });
-  }
-  table.scan = [sheet = std::make_shared<const Sheet>(std::move(*best)), first_row,
-                notes = sheets.notes](const RowVisitor& visit) {
-    ScanSheet(*sheet, first_row, visit);
-    return notes;
-  };
+  table.scan = ScanOf(std::move(*best), first_row, sheets.notes, name);
   return table;
 }
 

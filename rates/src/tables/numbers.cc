@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "input.h"
 #include "replace_all.h"
 
 namespace ratecheck::rates {
@@ -60,9 +61,14 @@ std::optional<double> ReadTerm(std::string text, char decimal) {
 }
 
 std::optional<double> Read(const std::string& text, char decimal) {
-  if (text.ends_with('%')) {
-    const auto percent = ReadTerm(text.substr(0, text.find_last_not_of(" %") + 1), decimal);
-    return percent ? std::optional(*percent / 100) : std::nullopt;
+  if (const std::size_t digit = text.find_last_of(kDigits); digit + 1 < text.size()) {
+    const std::string_view unit = Trim(std::string_view(text).substr(digit + 1));
+    const std::optional<double> seconds = SecondsIn(unit);
+    if (seconds || unit == "%") {
+      const auto count = ReadTerm(text.substr(0, digit + 1), decimal);
+      if (!count) return std::nullopt;
+      return seconds ? *count * *seconds : *count / 100;
+    }
   }
   const std::size_t sign = text.find_first_of("/^");
   if (sign == kNone) return ReadTerm(text, decimal);
@@ -95,6 +101,22 @@ Readings ReadingsOf(std::string_view cell) {
   }
   const std::string text = WithAsciiSigns(cell);
   return {Read(text, '.'), Read(text, ',')};
+}
+
+std::optional<double> SecondsIn(std::string_view unit) {
+  constexpr std::array<std::pair<std::string_view, double>, 9> kUnits = {{{"ns", 1e-9},
+                                                                          {"us", 1e-6},
+                                                                          {"\u00b5s", 1e-6},
+                                                                          {"\u03bcs", 1e-6},
+                                                                          {"ms", 1e-3},
+                                                                          {"s", 1},
+                                                                          {"sec", 1},
+                                                                          {"secs", 1},
+                                                                          {"seconds", 1}}};
+  for (const auto& [name, seconds] : kUnits) {
+    if (name == unit) return seconds;
+  }
+  return std::nullopt;
 }
 
 bool IsNumber(std::string_view cell) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +24,9 @@ struct Series {
   std::string group;
   std::string quantity;
   std::vector<Reading> readings = {};
+  // Of the sizes whose cell is empty.
+  double least_empty = std::numeric_limits<double>::infinity();
+  double greatest_empty = 0;
 };
 
 // What a request means in one table.

@@ -48,7 +48,7 @@ bool RecordReader::Next() {
       const std::size_t start = text_.find_first_not_of(" \t");
       const std::size_t marker = CommentMarkerLength(text_.substr(start));
       is_comment_ = marker > 0;
-      Split(is_comment_ ? start + marker : 0);
+      if (separator_ != kNoSeparator) Split(is_comment_ ? start + marker : 0);
     }
     unterminated_ = text_.size() == rest_.size();
     rest_.remove_prefix(std::min(text_.size() + 1, rest_.size()));
@@ -86,11 +86,7 @@ void RecordReader::Split(std::size_t at) {
     if (IsAligned(separator_)) byte_extents_.push_back({begin, at});
     if (at == text_.size()) break;
   }
-  if (cells_.size() > kMostColumns) {
-    RejectData(fmt::format("{}:{}", name_, line_),
-               "the line has more than the limit of {} columns; keep those that you need",
-               kMostColumns);
-  }
+  if (cells_.size() > kMostColumns) RejectTooWide(fmt::format("{}:{}", name_, line_));
 }
 
 std::size_t RecordReader::ReadPlain(std::size_t at) {

@@ -13,6 +13,9 @@ namespace ratecheck::rates {
 inline constexpr char kBlanks = ' ';
 inline constexpr char kWideBlanks = '_';
 
+// Gives whole lines, and no cells.
+inline constexpr char kNoSeparator = '\n';
+
 inline bool IsAligned(char separator) { return separator == kBlanks || separator == kWideBlanks; }
 
 // In characters, from the start of the line.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <utility>
 
@@ -53,6 +54,22 @@ std::vector<Decimal> FindDecimals(const Table& table) {
   return decimals;
 }
 
+void AddRowNumbers(Table& table) {
+  table.columns.emplace_back(kRowNumbers);
+  table.scan = [scan = table.scan](const RowVisitor& visit) {
+    std::size_t count = 0;
+    std::vector<std::string_view> cells;
+    return scan([&](const Row& row) {
+      // Units under the header are no row.
+      if (count > 0 || std::ranges::any_of(row.cells, IsNumber)) ++count;
+      const std::string number = count > 0 ? std::to_string(count) : "";
+      cells.assign(row.cells.begin(), row.cells.end());
+      cells.emplace_back(number);
+      return visit({row.place, cells});
+    });
+  };
+}
+
 }  // namespace
 
 std::string Table::Where(std::size_t place) const {
@@ -88,6 +105,7 @@ Table ParseTable(std::string bytes, const std::string& name, const TableHints& h
                                     : ParseTextTable(std::move(text), name, hints);
   for (std::string& column : table.columns) column = std::string(Trim(reports::OneLine(column)));
   table = AdaptGoogleBenchmark(std::move(table));
+  if (hints.numbers_rows) AddRowNumbers(table);
   table.decimals = hints.decimal == Decimal::kUnknown
                        ? FindDecimals(table)
                        : std::vector(table.columns.size(), hints.decimal);
@@ -117,6 +135,26 @@ std::size_t CountHinted(const TableHints& hints, const std::vector<std::string>&
     // A number names a column by its place, and would match any cell that happens to hold it.
     return !plain.empty() && !PlainNumber(hint) && std::ranges::count(names, plain, Normalized) > 0;
   }));
+}
+
+std::size_t CountNames(const TableHints& hints) {
+  return static_cast<std::size_t>(std::ranges::count_if(hints.names, [](const std::string& hint) {
+    return !hint.empty() && !PlainNumber(hint) && hint.find_first_of("*?,@") == std::string::npos;
+  }));
+}
+
+bool CountsProgress(std::string_view name) {
+  constexpr std::array kWords = {"step",  "epoch", "iter",  "round", "update", "batch",
+                                 "cycle", "time",  "token", "seen",  "episode"};
+  const std::string plain = Normalized(name);
+  const auto has = [&](const char* word) { return plain.find(word) != std::string::npos; };
+  return plain == "t" || plain == "k" || plain == "i" ||
+         (!has("size") && std::ranges::any_of(kWords, has));
+}
+
+void RejectTooWide(std::string_view where) {
+  RejectData(where, "it has more than the limit of {} columns; keep those that you need",
+             kMostColumns);
 }
 
 std::string Excerpt(std::string_view cell) {

@@ -19,6 +19,8 @@ inline constexpr std::size_t kLongestTableLine = 1 << 20;
 inline constexpr std::size_t kMostColumns = 100'000;
 inline constexpr std::size_t kDeepestJson = 64;
 
+inline constexpr std::string_view kRowNumbers = "@row";
+
 using Notes = std::vector<std::string>;
 
 struct Row {
@@ -32,6 +34,8 @@ struct TableHints {
   // Columns that will be asked for. They tell the header from a title, and one table from another.
   std::vector<std::string> names = {};
   bool numeric_header = false;
+  // Adds the column kRowNumbers, and lets the file have just one other.
+  bool numbers_rows = false;
   // Every line after the header is a whole row, and one that is not is an error.
   bool strict = false;
   Decimal decimal = Decimal::kUnknown;
@@ -63,6 +67,11 @@ Table ReadTable(const std::string& path, const TableHints& hints = {});
 std::string Normalized(std::string_view name);
 // How many of the hinted names are among `names`.
 std::size_t CountHinted(const TableHints& hints, const std::vector<std::string>& names);
+// How many of them are names, and not numbers, globs or lists.
+std::size_t CountNames(const TableHints& hints);
+// Whether a column of this name counts steps, epochs or the like.
+bool CountsProgress(std::string_view name);
+[[noreturn]] void RejectTooWide(std::string_view where);
 // The start of a cell, for a message.
 std::string Excerpt(std::string_view cell);
 

@@ -3,82 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
-#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <cmath>
 #include <filesystem>
 #include <span>
-#include <tuple>
 #include <utility>
 
 #include "data/data_file.h"
-#include "ratecheck/verify/judge.h"
-#include "tables/readings.h"
+#include "tables/repeats.h"
 
 namespace ratecheck::rates {
 namespace {
 
 using Rows = std::vector<Reading>;
-
-bool SameSize(const Reading& a, const Reading& b) { return a.x == b.x; }
-bool SameRun(const Reading& a, const Reading& b) { return a.x == b.x && a.run == b.run; }
-
-// Calls `visit` with each stretch of neighbours that are alike.
-template <typename Alike, typename Visit>
-void ForEachStretch(Rows& readings, Alike alike, Visit visit) {
-  for (auto first = readings.begin(); first != readings.end();) {
-    const auto end = std::find_if_not(first + 1, readings.end(),
-                                      [&](const Reading& r) { return alike(*first, r); });
-    visit(std::span(first, end));
-    first = end;
-  }
-}
-
-// By size, run and place. A radix sort keeps the time in proportion to the rows.
-void Sort(Rows& readings) {
-  if (!std::ranges::is_sorted(readings, {}, &Reading::x)) {
-    boost::sort::spreadsort::integer_sort(
-        readings.begin(), readings.end(),
-        [](const Reading& r, unsigned shift) { return std::bit_cast<std::int64_t>(r.x) >> shift; },
-        [](const Reading& a, const Reading& b) { return a.x < b.x; });
-  }
-  ForEachStretch(readings, SameSize, [](std::span<Reading> size) {
-    std::ranges::sort(size, {}, [](const Reading& r) { return std::pair(r.run, r.place); });
-  });
-}
-
-struct RepeatCounts {
-  std::size_t sizes = 0;  // Counted once in each run.
-  std::size_t repeated = 0;
-  std::size_t differing = 0;
-  std::size_t many = 0;
-};
-
-RepeatCounts CountRepeats(Rows& readings) {
-  RepeatCounts counts;
-  ForEachStretch(readings, SameRun, [&](std::span<Reading> same) {
-    ++counts.sizes;
-    counts.repeated += same.size() > 1 ? 1 : 0;
-    counts.many += same.size() >= kFewestReplicates ? 1 : 0;
-    counts.differing += std::ranges::count(same, same[0].y, &Reading::y) < std::ssize(same) ? 1 : 0;
-  });
-  return counts;
-}
-
-// Gives each reading a run of its own, whatever the order of the rows. For bins, the k-th rows of
-// the sizes make up one run instead.
-void NumberReplicates(Rows& readings, bool for_bins) {
-  std::uint64_t runs = 0;
-  ForEachStretch(readings, SameSize, [&](std::span<Reading> size) {
-    if (for_bins) {
-      runs = 0;
-      std::ranges::sort(size, {}, &Reading::place);
-    } else {
-      std::ranges::sort(size, {}, &Reading::y);
-    }
-    for (Reading& reading : size) reading.run = runs++;
-  });
-}
 
 class CurveReader {
  public:
@@ -108,6 +44,7 @@ class CurveReader {
     curves.reserve(series_.size());
     for (Series& series : series_) {
       Notes notes = notes_;
+      NoteEmptyEnd(series, notes);
       Curve curve = MakeCurve(std::move(series.readings), series.quantity, notes);
       curves.push_back(
           {series.group, series.quantity, std::move(curve).Named(roles_.size_name), notes});
@@ -127,6 +64,21 @@ class CurveReader {
 
   [[nodiscard]] std::string Where(const Reading& reading) const {
     return files_[reading.file].Where(reading.place);
+  }
+
+  // pandas writes NaN as an empty cell, so this is how a run that diverged often looks.
+  void NoteEmptyEnd(const Series& series, Notes& notes) const {
+    // A value that is logged seldom ends a little before the others.
+    constexpr double kClearlyBeyond = 1.25;
+    if (series.readings.empty()) return;
+    const auto [least, greatest] = std::ranges::minmax(series.readings, {}, &Reading::x);
+    const bool below = greatest.x <= 1 && series.least_empty * kClearlyBeyond < least.x;
+    if (!below && series.greatest_empty <= kClearlyBeyond * greatest.x) return;
+    notes.push_back(
+        fmt::format("{} has no value beyond {} = {:g}, though its rows go on to {:g}. If those "
+                    "runs failed, the rest cannot speak for them.",
+                    series.quantity, roles_.size_name, below ? least.x : greatest.x,
+                    below ? series.least_empty : series.greatest_empty));
   }
 
   [[nodiscard]] bool AreReplicates(const RepeatCounts& counts) const {
@@ -160,10 +112,13 @@ class CurveReader {
         fmt::format("{} values of {} come more than once, as after a restart; the "
                     "later row of each was kept.",
                     counts.repeated, roles_.size_name));
-    std::size_t kept = 0;
-    ForEachStretch(readings, SameRun,
-                   [&](std::span<Reading> same) { readings[kept++] = same.back(); });
-    readings.resize(kept);
+    if (const std::optional<double> end = EndOfShorterRestart(readings)) {
+      notes.push_back(
+          fmt::format("After its restart a run got only to {} = {:g}. The rows beyond that are "
+                      "from before, and were kept.",
+                      roles_.size_name, *end));
+    }
+    KeepLastOfRepeats(readings);
     return false;
   }
 
@@ -200,6 +155,7 @@ class CurveReader {
   }
 
   Curve MakeCurve(Rows readings, const std::string& quantity, Notes& notes) const {
+    if (readings.empty()) return OfMeans(readings);
     Sort(readings);
     const bool independent = ResolveRepeats(readings, notes);
     CheckValues(readings, quantity, false);
@@ -276,7 +232,10 @@ Decimal ParseDecimal(std::string_view word, std::string_view where) {
 }
 
 TableHints CurveRequest::Hints() const {
-  TableHints hints{.names = y, .numeric_header = x == kSizesInHeader, .decimal = decimal};
+  TableHints hints{.names = y,
+                   .numeric_header = x == kSizesInHeader,
+                   .numbers_rows = x == kRowNumbers,
+                   .decimal = decimal};
   hints.names.insert(hints.names.end(), {x, seed_column, stderr_column});
   hints.names.insert(hints.names.end(), groups.begin(), groups.end());
   return hints;

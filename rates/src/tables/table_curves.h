@@ -45,7 +45,7 @@ struct TableCurve {
   Notes notes;
 };
 
-// In the order of their first rows.
+// In the order of their first rows. A group whose cells are all empty has a curve without points.
 std::vector<TableCurve> ReadCurves(const CurveRequest& request);
 // For one table that is already read, in place of the request's files.
 std::vector<TableCurve> CurvesOf(const Table& table, const CurveRequest& request);

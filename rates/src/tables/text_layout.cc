@@ -1,62 +1,28 @@
 #include "tables/text_layout.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <array>
 #include <map>
-#include <optional>
+#include <set>
 #include <span>
 #include <tuple>
+#include <utility>
 
-#include "data/data_file.h"
+#include "tables/header_names.h"
+#include "tables/text_sample.h"
 
 namespace ratecheck::rates {
 namespace {
 
-constexpr std::size_t kSampledRecords = 1000;
-constexpr std::size_t kSampledBytes = 1 << 18;
 // A header is held against this many rows, so that a later table of another width has no say.
 constexpr std::size_t kRowsBelow = 20;
-
-struct Record {
-  std::vector<std::string> cells;
-  std::vector<Extent> extents;
-  std::string_view text;
-  std::string_view rest;
-  std::size_t line;
-  std::size_t next_line;
-  bool is_comment;
-  std::size_t numbers;
-
-  [[nodiscard]] bool is_row() const { return !is_comment && numbers > 0 && cells.size() > 1; }
-};
-
-std::vector<Record> Sample(std::string_view text, char separator, const std::string& name) {
-  constexpr std::size_t kFewest = 4;
-  std::vector<Record> records;
-  for (RecordReader reader(text, separator, name);
-       records.size() < kSampledRecords &&
-       (records.size() < kFewest || text.size() - reader.rest().size() < kSampledBytes) &&
-       reader.Next();) {
-    const auto& cells = reader.cells();
-    records.push_back({{cells.begin(), cells.end()},
-                       reader.Extents(),
-                       reader.text(),
-                       reader.rest(),
-                       reader.line(),
-                       reader.next_line(),
-                       reader.is_comment(),
-                       static_cast<std::size_t>(std::ranges::count_if(cells, IsNumber))});
-  }
-  return records;
-}
 
 // Those of the commonest width among the first rows.
 std::vector<const Record*> RowsOf(std::span<const Record> records) {
   std::map<std::size_t, std::size_t> numbers_by_width;
   std::size_t seen = 0;
   for (const Record& record : records) {
-    if (record.is_row() && seen++ < kRowsBelow)
+    if (record.is_row && seen++ < kRowsBelow)
       numbers_by_width[record.cells.size()] += record.numbers;
   }
   if (seen == 0) return {};
@@ -64,7 +30,7 @@ std::vector<const Record*> RowsOf(std::span<const Record> records) {
       std::ranges::max_element(numbers_by_width, {}, [](const auto& w) { return w.second; })->first;
   std::vector<const Record*> rows;
   for (const Record& record : records) {
-    if (record.is_row() && record.cells.size() == width) rows.push_back(&record);
+    if (record.is_row && record.cells.size() == width) rows.push_back(&record);
   }
   return rows;
 }
@@ -79,150 +45,146 @@ bool CountsColumns(const std::vector<std::string>& cells) {
          counting + unnamed > 2;
 }
 
-// For rows that have more fields than the header has names: the field of each name, if that is
-// certain.
-std::vector<std::size_t> NamedFields(const Record& header, std::span<const Record* const> rows,
-                                     char separator) {
-  const std::size_t width = rows[0]->cells.size();
-  const auto fields_where = [&](auto is_named) {
-    std::vector<std::size_t> fields;
-    for (std::size_t k = 0; k < width; ++k) {
-      if (is_named(k)) fields.push_back(k);
-    }
-    return fields.size() == header.cells.size() ? fields : std::vector<std::size_t>();
-  };
-  // R gives the quoted row names no heading.
-  const auto has_row_name = [](const Record* row) { return row->text.starts_with('"'); };
-  if (width == header.cells.size() + 1 && std::ranges::all_of(rows, has_row_name))
-    return fields_where([](std::size_t k) { return k > 0; });
-  if (!IsAligned(separator)) return {};
-  // deal.II puts the rates under the heading of their error, and a dash where there is none yet.
-  std::vector<std::size_t> fields = fields_where([&](std::size_t k) {
-    return std::ranges::none_of(rows, [&](const Record* row) { return row->cells[k] == "-"; });
-  });
-  // Single spaces line up by chance.
-  const auto is_padded = [](const Record* record) {
-    return record->text.find("  ") != std::string_view::npos;
-  };
-  const bool padded = is_padded(&header) || std::ranges::any_of(rows, is_padded);
-  for (const auto edge : {&Extent::end, &Extent::begin}) {
-    if (!fields.empty() || !padded) break;
-    fields = fields_where([&](std::size_t k) {
-      const std::size_t place = rows[0]->extents[k].*edge;
-      return std::ranges::binary_search(header.extents, place, {}, edge) &&
-             std::ranges::all_of(rows,
-                                 [&](const Record* r) { return r->extents[k].*edge == place; });
-    });
-  }
-  return fields;
-}
-
-// Returns whether the names fit the rows.
-bool NameColumns(const Record& header, std::span<const Record* const> rows, TextLayout& layout) {
-  const std::size_t width = rows[0]->cells.size();
-  layout.names = header.cells;
-  layout.name_extents = header.extents;
-  while (layout.names.size() > width && layout.names.back().empty()) layout.names.pop_back();
-  if (layout.separator == kBlanks && layout.names.size() > width) {
-    const std::vector<Record> wide = Sample(header.text, kWideBlanks, "");
-    if (!wide.empty() && wide[0].cells.size() >= width) {
-      layout.names = wide[0].cells;
-      layout.name_extents = wide[0].extents;
-    }
-  }
-  for (std::string& name : layout.names) {
-    if (IsAligned(layout.separator) && name.ends_with(',')) name.pop_back();
-  }
-  if (layout.names.size() >= width) return layout.names.size() == width;
-  if (std::ranges::all_of(rows, [](const Record* row) { return row->cells.back().empty(); }))
-    return true;
-
-  const std::vector<std::size_t> fields = NamedFields(header, rows, layout.separator);
-  if (fields.empty() && !IsAligned(layout.separator)) return false;
-  layout.name_extents.clear();
-  layout.names.assign(width, "");
-  for (std::size_t k = 0; k < fields.size(); ++k) layout.names[fields[k]] = header.cells[k];
-  if (!fields.empty()) return true;
-  layout.why_unnamed = fmt::format(
-      "the header on line {} has {} names for {} fields, and it is unclear which they belong to",
-      header.line, header.cells.size(), width);
-  return false;
-}
-
 struct Candidate {
   TextLayout layout;
-  // Hinted names, a fit to the rows, numbers, names, no comment, and the lower of two lines.
-  std::tuple<std::size_t, bool, std::size_t, std::size_t, bool, std::size_t> score;
+  // Hinted names, a fit to the rows, numbers, names, few columns without one, no comment, and the
+  // lower of two lines.
+  std::tuple<std::size_t, bool, std::size_t, std::size_t, std::ptrdiff_t, bool, std::size_t> score;
 };
 
-// `header` is null for a table without one.
-std::optional<Candidate> Try(const Record* header, std::span<const Record> below, char separator,
-                             const TableHints& hints) {
-  const std::vector<const Record*> rows = RowsOf(below);
-  if (rows.empty()) return std::nullopt;
-  TextLayout layout{separator};
-  const std::vector<std::string>& first = rows[0]->cells;
-  layout.first_numeric =
-      static_cast<std::size_t>(std::ranges::find_if(first, IsNumber) - first.begin());
+std::size_t CountNumbers(SampledRows rows) {
   std::size_t numbers = 0;
   for (const Record* row : rows) numbers += row->numbers;
-  if (header == nullptr) {
-    const Record& start =
-        hints.strict ? *std::ranges::find(below, false, &Record::is_comment) : *rows[0];
-    layout.names.resize(first.size());
-    layout.body = {start.text.begin(), start.rest.end()};
-    layout.body_line = start.line;
-    return Candidate{layout, {0, true, numbers, 0, true, 0}};
-  }
-  const bool fits = NameColumns(*header, rows, layout);
-  const std::size_t hinted =
-      std::max(CountHinted(hints, layout.names), CountHinted(hints, header->cells));
-  const bool numeric = hints.numeric_header && header->numbers > 1 && !header->is_comment;
-  const bool counts = CountsColumns(header->cells);
-  if (header->numbers > 0 && hinted == 0 && !numeric && !counts) return std::nullopt;
-  layout.header = header->text;
-  layout.body = header->rest;
-  layout.body_line = header->next_line;
-  const auto unnamed = static_cast<std::size_t>(std::ranges::count(layout.names, ""));
-  return Candidate{layout,
-                   {hinted, fits, numbers + (numeric || counts ? header->numbers : 0),
-                    layout.names.size() - unnamed, !header->is_comment, header->line}};
+  return numbers;
 }
 
-[[noreturn]] void RejectShapeless(std::string_view text, const std::string& name) {
-  RecordReader reader(text, ',', name);
-  if (!reader.Next()) RejectData(name, "it is empty");
-  RejectData(name,
-             "it has no row of numbers in two or more columns, split by commas, semicolons, tabs, "
-             "bars or spaces; line {} is '{}'",
-             reader.line(), Excerpt(reader.text()));
+std::size_t CountDistinct(const std::vector<std::string>& names) {
+  std::set<std::string> distinct(names.begin(), names.end());
+  distinct.erase("");
+  distinct.erase("|");  // Or blanks would split a markdown table better than its bars.
+  return distinct.size();
 }
+
+// The candidates that one separator gives.
+class Search {
+ public:
+  Search(std::string_view text, char separator, const std::string& name, const TableHints& hints)
+      : records_(Sample(text, separator, name, FewestCells(hints))),
+        separator_(separator),
+        hints_(hints) {}
+
+  void TryLines(std::optional<Candidate>& best) const {
+    Consider(WithoutHeader(), best);
+    bool below_rows = false;
+    for (std::size_t i = 0; i < records_.size(); ++i) {
+      const Record& record = records_[i];
+      // Below rows of numbers, a line with numbers heads a table only if it has a hinted name.
+      const bool may_head = !below_rows || CountHinted(hints_, record.cells) > 0;
+      if (record.cells.size() >= FewestCells(hints_) &&
+          (may_head || (!hints_.strict && record.numbers == 0)))
+        Consider(WithHeader(i), best);
+      below_rows = below_rows || record.is_row;
+    }
+  }
+
+  // The two or three lines right above the first row.
+  void TryStacks(std::optional<Candidate>& best) const {
+    const auto end = static_cast<std::size_t>(std::ranges::find(records_, true, &Record::is_row) -
+                                              records_.begin());
+    for (std::size_t count = 2; count <= std::min<std::size_t>(3, end); ++count)
+      Consider(WithStack(end - count, end), best);
+  }
+
+ private:
+  static std::size_t FewestCells(const TableHints& hints) { return hints.numbers_rows ? 1 : 2; }
+
+  static void Consider(std::optional<Candidate> candidate, std::optional<Candidate>& best) {
+    if (candidate && (!best || candidate->score > best->score)) best = std::move(candidate);
+  }
+
+  [[nodiscard]] std::vector<const Record*> RowsFrom(std::size_t first) const {
+    return RowsOf(std::span(records_).subspan(first));
+  }
+
+  [[nodiscard]] TextLayout Start(const Record& top, SampledRows rows) const {
+    const std::vector<std::string>& first = rows[0]->cells;
+    return {.separator = separator_,
+            .first_numeric =
+                static_cast<std::size_t>(std::ranges::find_if(first, IsNumber) - first.begin()),
+            .lines_above = static_cast<std::size_t>(
+                std::ranges::count(records_.data(), &top, false, &Record::is_comment))};
+  }
+
+  static void StartBodyBelow(const Record& header, TextLayout& layout) {
+    layout.header = header.text;
+    layout.body = header.rest;
+    layout.body_line = header.next_line;
+  }
+
+  [[nodiscard]] std::optional<Candidate> WithoutHeader() const {
+    const std::vector<const Record*> rows = RowsFrom(0);
+    if (rows.empty()) return std::nullopt;
+    const Record& start =
+        hints_.strict ? *std::ranges::find(records_, false, &Record::is_comment) : *rows[0];
+    TextLayout layout = Start(start, rows);
+    layout.names.resize(rows[0]->cells.size());
+    layout.body = {start.text.begin(), start.rest.end()};
+    layout.body_line = start.line;
+    return Candidate{layout, {0, true, CountNumbers(rows), 0, 0, true, 0}};
+  }
+
+  [[nodiscard]] std::optional<Candidate> WithHeader(std::size_t index) const {
+    const Record& header = records_[index];
+    const std::vector<const Record*> rows = RowsFrom(index + 1);
+    if (rows.empty()) return std::nullopt;
+    TextLayout layout = Start(header, rows);
+    const bool fits = NameColumns(header, rows, layout);
+    const std::size_t hinted =
+        std::max(CountHinted(hints_, layout.names), CountHinted(hints_, header.cells));
+    const bool numeric = (hints_.numeric_header && header.numbers > 1 && !header.is_comment) ||
+                         CountsColumns(header.cells);
+    if (header.numbers > 0 && hinted == 0 && !numeric) return std::nullopt;
+    StartBodyBelow(header, layout);
+    layout.hinted = header.numbers == 0 ? hinted : 0;
+    return Candidate{layout,
+                     {hinted, fits, CountNumbers(rows) + (numeric ? header.numbers : 0),
+                      CountDistinct(layout.names), -std::ranges::count(layout.names, ""),
+                      !header.is_comment, header.line}};
+  }
+
+  [[nodiscard]] std::optional<Candidate> WithStack(std::size_t first, std::size_t end) const {
+    const std::vector<const Record*> rows = RowsFrom(end);
+    const auto lines = std::span(records_).subspan(first, end - first);
+    if (rows.empty() || std::ranges::any_of(lines, &Record::is_comment)) return std::nullopt;
+    TextLayout layout = Start(lines[0], rows);
+    layout.names = StackedNames(lines, rows, separator_);
+    std::vector<std::string> spellings = layout.names;
+    for (const std::string& name : layout.names)
+      spellings.push_back(name.substr(name.rfind('.') + 1));
+    layout.hinted = CountHinted(hints_, spellings);
+    if (layout.hinted == 0) return std::nullopt;
+    StartBodyBelow(lines.back(), layout);
+    return Candidate{layout,
+                     {layout.hinted, true, CountNumbers(rows), CountDistinct(layout.names),
+                      -std::ranges::count(layout.names, ""), true, 0}};
+  }
+
+  std::vector<Record> records_;
+  char separator_;
+  const TableHints& hints_;
+};
 
 }  // namespace
 
-TextLayout FindLayout(std::string_view text, const std::string& name, const TableHints& hints) {
+std::optional<TextLayout> FindLayout(std::string_view text, const std::string& name,
+                                     const TableHints& hints) {
+  constexpr std::array kSeparators = {'\t', ';', '|', ',', kBlanks, kWideBlanks};
   std::optional<Candidate> best;
-  for (const char separator : {'\t', ';', '|', ',', kBlanks, kWideBlanks}) {
-    const std::vector<Record> records = Sample(text, separator, name);
-    const auto consider = [&](std::optional<Candidate> candidate, const Record* header) {
-      if (!candidate || (best && candidate->score <= best->score)) return;
-      best = std::move(candidate);
-      const std::size_t top = header != nullptr ? header->line : best->layout.body_line;
-      best->layout.lines_above = static_cast<std::size_t>(std::ranges::count_if(
-          records, [&](const Record& r) { return r.line < top && !r.is_comment; }));
-    };
-    consider(Try(nullptr, records, separator, hints), nullptr);
-    bool below_rows = false;
-    for (std::size_t i = 0; i < records.size(); ++i) {
-      const Record& record = records[i];
-      // Below rows of numbers, a line with numbers heads a table only if it has a hinted name.
-      const bool may_head = !below_rows || CountHinted(hints, record.cells) > 0;
-      if (record.cells.size() > 1 && (may_head || (!hints.strict && record.numbers == 0)))
-        consider(Try(&record, std::span(records).subspan(i + 1), separator, hints), &record);
-      below_rows = below_rows || record.is_row();
-    }
+  for (const char separator : kSeparators) Search(text, separator, name, hints).TryLines(best);
+  if (!best) return std::nullopt;
+  if (std::get<0>(best->score) < CountNames(hints)) {
+    for (const char separator : kSeparators) Search(text, separator, name, hints).TryStacks(best);
   }
-  if (!best) RejectShapeless(text, name);
   return best->layout;
 }
 

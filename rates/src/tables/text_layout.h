@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,10 +22,13 @@ struct TextLayout {
   std::string_view body = {};
   std::size_t body_line = 1;
   std::size_t lines_above = 0;  // Other than comments.
+  std::size_t hinted = 0;  // Names in the header, unless it has numbers, as a line of a log would.
 };
 
 // Tries every separator with every early line as the header, and with none. The best has the
-// hinted names, fits the rows below it, and makes the most cells numbers.
-TextLayout FindLayout(std::string_view text, const std::string& name, const TableHints& hints);
+// hinted names, fits the rows below it, and makes the most cells numbers. If it lacks some name,
+// headers of several lines are tried too. Nothing if there is no row.
+std::optional<TextLayout> FindLayout(std::string_view text, const std::string& name,
+                                     const TableHints& hints);
 
 }  // namespace ratecheck::rates

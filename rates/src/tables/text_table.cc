@@ -158,8 +158,11 @@ class BodyScan {
                 ? "put cells that hold a comma in quotes, or use semicolons between cells"
                 : "put cells that hold the separator in quotes, or name every column";
     }
-    RejectData(Where(), "this row has {} cells and the table has {} columns; {}", cells,
-               column_of_.size(), fix);
+    RejectData(Where(), "this row has {} cells and the table has {} columns; {}{}", cells,
+               column_of_.size(), fix,
+               layout_.separator == kBlanks
+                   ? ". If some cell holds a space, as in 1 000, put two between cells"
+                   : "");
   }
 
   const TextLayout& layout_;
@@ -177,11 +180,29 @@ class BodyScan {
   LineTally cut_off_;
 };
 
+[[noreturn]] void RejectShapeless(std::string_view text, const std::string& name, bool strict) {
+  RecordReader reader(text, ',', name);
+  if (!reader.Next()) RejectData(name, "it is empty");
+  RejectData(name,
+             "it has no row of numbers in two or more columns, split by commas, semicolons, tabs, "
+             "bars or spaces; line {} is '{}'{}",
+             reader.line(), Excerpt(reader.text()),
+             strict ? "" : ". For a single column pass --x @row");
+}
+
 }  // namespace
 
 Table ParseTextTable(std::string text, const std::string& name, const TableHints& hints) {
   const auto kept = std::make_shared<const std::string>(std::move(text));
-  const TextLayout layout = FindLayout(*kept, name, hints);
+  const std::optional<TextLayout> found = FindLayout(*kept, name, hints);
+  const std::size_t in_header = found ? found->hinted : 0;
+  if (!hints.strict && (!found || in_header < CountNames(hints))) {
+    const LogSigns signs = LookForLog(*kept, name, hints);
+    if (signs.hinted > in_header || (!found && signs.names > 1))
+      return ParseLogTable(*kept, name, hints, signs);
+  }
+  if (!found) RejectShapeless(*kept, name, hints.strict);
+  const TextLayout& layout = *found;
   return {.name = name,
           .columns = layout.names,
           .why_unnamed = layout.why_unnamed,

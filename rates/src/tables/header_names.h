@@ -1,0 +1,21 @@
+// Tells which of a header's names belongs to which column of the rows below it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tables/text_layout.h"
+#include "tables/text_sample.h"
+
+namespace ratecheck::rates {
+
+// Fills in the layout's names, and returns whether they fit the rows.
+bool NameColumns(const Record& header, SampledRows rows, TextLayout& layout);
+
+// For a header of several lines, as pandas writes after a groupby: "err" above "mean" gives
+// "err.mean". Empty if the lines do not fit the rows.
+std::vector<std::string> StackedNames(std::span<const Record> lines, SampledRows rows,
+                                      char separator);
+
+}  // namespace ratecheck::rates

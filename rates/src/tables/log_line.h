@@ -1,0 +1,24 @@
+// Finds the named values in a line that a program printed.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ratecheck::rates {
+
+// "[adam] step 10: train loss=0.5" has the label "adam", and the names "step" and "train loss".
+struct LogLine {
+  struct Pair {
+    std::string_view name;
+    std::string_view value;
+  };
+  std::vector<Pair> pairs;
+  std::string label;  // The words that name no value.
+
+  // The pairs refer to `text`. A value keeps any unit, factor or further numbers that belong to it,
+  // so that a part of it cannot pass for the whole.
+  void Read(std::string_view text);
+};
+
+}  // namespace ratecheck::rates

@@ -1,0 +1,96 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "input.h"
+#include "rates/tables.h"
+#include "support/property.h"
+
+namespace ratecheck::rates {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pair;
+using testing::ThrowsMessage;
+
+// The line for each of kPoints, after some that are no rows.
+std::string Log(const std::string& line) {
+  std::string text = "Using 4 threads, lr = 0.1\n# n=5 err=9\n";
+  for (const auto& [n, err] : kPoints)
+    text += fmt::format(fmt::runtime(line), n, err, 1000 * err) + '\n';
+  return text;
+}
+
+TEST(Log, ReadsNamedValuesHoweverTheyArePrinted) {
+  for (const char* line :
+       {"n={} err={}", "n={},err={},ok=yes", "N = {}; Err = {}.", "n: {} | err: {} | method: adam",
+        "n {} err {}", "n {:>6}  h 0.1  k 3  err {:>8.3e}", "n\t{}\terr\t{}",
+        "2024-01-05 12:00:01,123 - root - INFO - n {}: err {} (best), val err 7",
+        "[12:00:01] Finished n={0} in 3.2 s, err=tensor({1}, grad_fn=<Mean>)",
+        "{{'n': {}, 'err': np.float64({}), 'lr': None, 'name': 'a, b: 3'}}",
+        R"(worker 1: {{"n": {}, "err": {}}})", "n [{}], err: {} +/- 0.01", "n={0} err={2} ms",
+        "n={0} time (s): 3 err={1}", "\x1b[32mn\x1b[0m={} err={}"}) {
+    SCOPED_TRACE(line);
+    EXPECT_NO_THROW(EXPECT_EQ(Means(Curves(Log(line))[0]), kPoints));
+  }
+  EXPECT_EQ(Means(Curves("{'err': 0.5, 'n': 10}\n 50%|##  | 5/10\n{'err': 0.25, 'n': 100}\n{'err': "
+                         "0.125, 'n': 1e3}\n")[0]),
+            kPoints);
+  EXPECT_EQ(Means(Curves("n 10 err 0,5\nn 100 err 0,25\nn 1 000 err 0,125\n")[0]), kPoints);
+  EXPECT_EQ(
+      Means(Curves(Log("step {}: train loss 7, val loss {}"), {.x = "step", .y = {"val_loss"}})[0]),
+      kPoints);
+  EXPECT_EQ(Means(Curves(Log("Epoch [{}/1000], err: {}"), {.x = "epoch"})[0]), kPoints);
+  EXPECT_THAT(Means(Curves("h=1/4 err=2\nh=1/8 err=1\n", {.x = "h"})[0]),
+              ElementsAre(Pair(0.125, 1), Pair(0.25, 2)));
+}
+
+TEST(Log, APartNeverPassesForTheWhole) {
+  for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
+           {"n={} err={} MB", "t:3: err is '0.5 MB'"},
+           {"n={} err={} x 10^-3", "t:3: err is '0.5 x 10^-3'"},
+           {"n={} err=[{}, 0.1]", "t:3: err is '0.5, 0.1'"},
+           {"n={} k, err={}", "t:3: n is '10 k'"},
+           {"n={0} err={1}\nn={0}1 err=nan", "t:4: err is nan"},
+           {"n={0} train: {{err: {1}}} val: {{err: 9}}", "both named 'err'"},
+           {"n={} train err={}, val err=9", "train err, val err"},
+           {"[adam] n={0} err={1}\n[sgd] n={0} err=9", "--group label"},
+           {"n={0} err={1} lr=1\nn={0} err=9 lr=2", "--group lr"},
+           {"n={} error={}", "did you mean 'error'?"},
+           {"n = {}\nerr = {}", "no row has a number for both"}}) {
+    const std::string text = Log(line);
+    EXPECT_THAT([&] { Curves(text); }, ThrowsMessage<BadData>(HasSubstr(message))) << line;
+  }
+}
+
+TEST(Log, SaysWhatItAssumed) {
+  const Notes notes = Curves(Log("n={} val err={}"))[0].notes;
+  EXPECT_THAT(notes, Contains("'val err' was taken for err."));
+  EXPECT_THAT(notes, Contains("Other lines of the log skipped: line 1."));
+}
+
+TEST(Log, ATableWithTheSameNamesGoesFirst) {
+  EXPECT_EQ(Means(Curves("n=1 err=9\nn=2 err=9\nn err\n10 0.5\n100 0.25\n1000 0.125\n")[0]),
+            kPoints);
+}
+
+TEST(Log, AnyNumbersSurviveAnyPunctuation) {
+  test::ExpectProperty([] {
+    const auto sign = *rc::gen::element<std::string>("=", " = ", ": ", ":", " ", ":\t");
+    const auto gap = *rc::gen::element<std::string>(" ", ", ", ",", " | ", "; ", "\t", " - ");
+    const auto prefix = *rc::gen::element<std::string>("", "INFO:root:", "[10:00] ", "at ");
+    Points points(*rc::gen::inRange(2, 20));
+    std::string text;
+    for (double count = 0; auto& [x, y] : points) {
+      x = count++ + test::AnyBetween(0.1, 1);
+      y = std::exp(test::AnyBetween(-200, 200));
+      text += fmt::format("{4}n{0}{2:.17e}{1}s{0}-1{1}err{0}{3:.17e}\n", sign, gap, x, y, prefix);
+    }
+    RC_ASSERT(Means(Curves(text)[0]) == points);
+  });
+}
+
+}  // namespace
+}  // namespace ratecheck::rates
