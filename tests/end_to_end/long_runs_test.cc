@@ -109,6 +109,30 @@ TEST_F(LongRun, MergeRefusesWrongShardsByName) {
   EXPECT_EQ(Ratecheck("merge shard-* --json").out, Contents(folder.path() / "whole/results.json"));
 }
 
+TEST_F(LongRun, MergeRefusesShardsThatSawOtherData) {
+  folder.Write("tables.toml", R"(format = 2
+[[claim]]
+id = "tables"
+statement = "The first is faster."
+expect = "refuted"
+file = "first.csv"
+sweep = "n"
+other.parameters.file = "second.csv"
+predict.y.compare = "faster"
+)");
+  for (const char* table : {"first.csv", "second.csv"})
+    folder.Write(table, "n,y\n1,1\n10,0.1\n100,0.01\n1000,0.001\n");
+  for (const char* file : {"first.csv", "second.csv", "run.sh"}) {
+    const Outcome outcome = Shell(
+        fmt::format("v='ratecheck verify my.toml tables.toml --shard'; $v 1/2 --out a; sed -i "
+                    "'s/0.01/0.011/; s/1000)/999)/' {}; $v 2/2 --out b; ratecheck merge a b",
+                    file));
+    EXPECT_EQ(outcome.code, 2) << file;
+    EXPECT_THAT(outcome.err, HasSubstr("b: its claims, --set, --replicates, data or engine"))
+        << file;
+  }
+}
+
 TEST_F(LongRun, AFullDiskStopsItAndLosesNothingFinished) {
   const std::string verify = "ratecheck verify sgd-averaging/average-rate --no-report --cache kept";
   const Outcome full = Shell("ulimit -f 1000; " + verify);

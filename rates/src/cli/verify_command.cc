@@ -9,7 +9,6 @@
 #include "cli/interruption.h"
 #include "cli/lab_setup.h"
 #include "cli/report_folder.h"
-#include "digest.h"
 #include "ratecheck/reports/results_json.h"
 #include "ratecheck/reports/summary.h"
 #include "running/check_claims.h"
@@ -55,23 +54,6 @@ Plans PlansOf(const Selection& selection, const VerifyOptions& options,
                     options.replicates, common.lab.seed});
 }
 
-// Differs between two shards unless they checked the same claims on the same engine and data.
-std::string DigestOfRun(const Selection& selection, const Plans& plans) {
-  std::string all = selection.digest + EngineVersion();
-  for (const Plan& plan : plans.claims) {
-    all += plan.result.command + plan.result.not_run_reason;
-    for (const Setup* setup : plan.simulated.sweep.AllSetups())
-      all += setup->experiment->outside_inputs(*setup);
-    for (const auto& given : plan.simulated.sweep.given) {
-      for (const Point& point : given.second.curve.points())
-        all += fmt::format(" {} {}", point.size, point.estimate.mean);
-    }
-  }
-  for (const FigurePlan& plan : plans.figures)
-    all += plan.result.command + plan.result.not_run_reason;
-  return Digest(all);
-}
-
 Reply Conclude(const Results& results, const std::vector<std::string>& asked_for,
                const ReportFolder& out, const CommonOptions& common) {
   std::string closing = SaveReport(results, out);
@@ -96,7 +78,7 @@ Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
   ReportFolder out = common.out;
   if (options.shard) {
     ShardResult& shard = results.shard.emplace(*options.shard);
-    shard.digest = DigestOfRun(selection, plans);
+    shard.digest = DigestOfRun(plans, selection.digest + EngineVersion());
     for (const Selected& claim : selection.claims) shard.ids.push_back(claim.spec.id);
     shard.asked_for = asked_for;
     shard.papers = std::exchange(results.papers, {});

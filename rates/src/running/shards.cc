@@ -8,6 +8,8 @@
 #include <set>
 #include <tuple>
 
+#include "digest.h"
+
 namespace ratecheck::rates {
 namespace {
 
@@ -54,6 +56,15 @@ std::vector<Unit> UnitsOf(const Plans& plans) {
     for (const PlannedCurve& curve : plan.curves) unit.Add(curve.candidates[0], plan.replicates);
   }
   return units;
+}
+
+void AddInputs(const Sweep& sweep, std::string& all) {
+  for (const Setup* setup : sweep.AllSetups()) all += setup->experiment->outside_inputs(*setup);
+  for (const auto& given : sweep.given) {
+    for (const Point& point : given.second.curve.points())
+      all +=
+          fmt::format(" {} {} {}", point.size, point.estimate.mean, point.estimate.standard_error);
+  }
 }
 
 void CheckSameRun(const NamedResults& first, const NamedResults& other) {
@@ -108,6 +119,21 @@ ShardResult ParseShard(const std::string& text) {
   if (slash == std::string::npos) Reject("", "--shard is '{}', but must be i/n, as in 2/3", text);
   const std::size_t count = ParseCount("in --shard i/n, n", text.substr(slash + 1), 1, kMostShards);
   return {ParseCount("in --shard i/n, i", text.substr(0, slash), 1, count), count};
+}
+
+std::string DigestOfRun(const Plans& plans, std::string sources) {
+  for (const Plan& plan : plans.claims) {
+    sources += plan.result.command + plan.result.not_run_reason;
+    AddInputs(plan.simulated.sweep, sources);
+    AddInputs(plan.simulated.other, sources);
+  }
+  for (const FigurePlan& plan : plans.figures) {
+    sources += plan.result.command + plan.result.not_run_reason;
+    for (const PlannedCurve& curve : plan.curves) {
+      for (const Sweep& candidate : curve.candidates) AddInputs(candidate, sources);
+    }
+  }
+  return Digest(sources);
 }
 
 Plans ShardOf(const Plans& plans, const ShardResult& shard) {

@@ -13,6 +13,10 @@ namespace ratecheck::rates {
 // As "2/3".
 ShardResult ParseShard(const std::string& text);
 
+// Differs between two shards unless they have the same plans, data and `sources`, which stands for
+// the claim files and the engine.
+std::string DigestOfRun(const Plans& plans, std::string sources);
+
 // Deals the claims, each with its controls, and the figures so that the shards' work is about
 // level.
 Plans ShardOf(const Plans& plans, const ShardResult& shard);
