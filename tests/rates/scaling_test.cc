@@ -68,6 +68,47 @@ TEST(Floor, TheBootstrapCoversTheTrueExponent) {
   EXPECT_LT(widest, 0.2);
 }
 
+// A floor of 1, under a term that starts at 1 to 10 times that and falls at a rate of 0.15 to 0.8.
+TEST(Floor, AVerdictOnTheLawSeldomErrs) {
+  constexpr int kCurves = 100;
+  struct Family {
+    const char* name;
+    double noise;
+    double correction;  // At the first size. It fades as 1/sqrt(x).
+  };
+  std::mt19937_64 bits(1);
+  std::uniform_real_distribution<double> uniform;
+  std::normal_distribution<double> normal;
+  for (const Family& family : {Family{"0.1% noise", 0.001, 0},
+                               {"1% noise", 0.01, 0},
+                               {"0.1% noise and a correction", 0.001, 0.5}}) {
+    int passes = 0;
+    int false_refutations = 0;
+    int false_passes = 0;
+    for (int i = 0; i < kCurves; ++i) {
+      const double exponent = -0.15 - 0.65 * uniform(bits);
+      const double start = std::pow(10, uniform(bits));
+      const double correction = family.correction * (2 * uniform(bits) - 1);
+      const Curve curve = Tabulated([&](double x) {
+        const double term =
+            start * std::pow(x / 10, exponent) * (1 + correction / std::sqrt(x / 10));
+        return (1 + term) * std::exp(family.noise * normal(bits));
+      });
+      const Judgement judgement = JudgeTableRate(curve, AboveAFloor(exponent)).judgement;
+      passes += judgement.holds() ? 1 : 0;
+      false_refutations += judgement.verdict == Verdict::kRefuted ? 1 : 0;
+      const double wrong = exponent + (i % 2 == 0 ? 2 : -2) * DefaultTolerance(exponent);
+      false_passes += JudgeTableRate(curve, AboveAFloor(wrong)).judgement.holds() ? 1 : 0;
+    }
+    fmt::print("{}: of {}, {} true claims hold and {} are refuted; {} wrong ones hold\n",
+               family.name, kCurves, passes, false_refutations, false_passes);
+    // What calibrate asks of its worst family.
+    EXPECT_LE(false_refutations, 0.025 * kCurves) << family.name;
+    EXPECT_LE(false_passes, 0.01 * kCurves) << family.name;
+    EXPECT_GT(passes, 0) << family.name;
+  }
+}
+
 Runs RunsOfALaw(bool by_compute) {
   Runs runs{"t", {"N", "D", "loss"}, {}, {}};
   for (const double compute : {1e18, 1e19, 1e20, 1e21}) {
