@@ -85,8 +85,10 @@ std::string ToJson(const Changes& changes) {
   using Json = nlohmann::ordered_json;
   Json claims = Json::array();
   for (const ClaimChange& claim : changes.claims) {
-    claims.push_back(
-        {{"id", claim.id}, {"change", WordingOf(claim.change).key}, {"findings", claim.findings}});
+    claims.push_back({{"id", claim.id},
+                      {"change", WordingOf(claim.change).key},
+                      {"findings", claim.findings},
+                      {"too_noisy", claim.too_noisy}});
   }
   const Json json = {
       {"format_version", kChangesFormatVersion}, {"claims", claims}, {"notes", changes.notes}};

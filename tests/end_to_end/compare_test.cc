@@ -77,6 +77,16 @@ TEST_F(Compare, ListsOtherSettingsAndOtherClaims) {
   EXPECT_EQ(Ratecheck("compare base --allow-missing " + released).code, 3);
 }
 
+TEST_F(Compare, ARunWithoutVerdictsIsRefusedWithItsCause) {
+  folder.Write("t.csv", "n,y\n1,1\n10,0.1\n100,0.01\n");
+  const Outcome outcome = Shell(
+      "f='ratecheck fit t.csv --x n --y y --out'; $f base --expect 'Theta(1/n)'; $f now; ratecheck "
+      "compare base now");
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err,
+              testing::ContainsRegex("now: no claim in it has a verdict.*with --expect"));
+}
+
 TEST_F(Compare, JunitFailsWhatIsInconclusiveAndSkipsWhatWasNotRun) {
   const std::string counts =
       "python3 -c \"import xml.etree.ElementTree as x; r = x.parse('j.xml'); "

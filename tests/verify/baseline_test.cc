@@ -61,6 +61,16 @@ TEST(Baseline, NamesWhatMovedWhileTheVerdictHeld) {
   }
 }
 
+TEST(Baseline, SaysWhereNoiseCouldHideAChange) {
+  Results results = ResultsOf(Runs(1));
+  EXPECT_THAT(CompareResults(results, results).notes, testing::IsEmpty());
+  // Two such runs differ by 7% as a rule, so 20% is under three standard errors.
+  results.claims[0].checks[0].noise->level = 0.05;
+  const Changes changes = CompareResults(results, results);
+  EXPECT_TRUE(changes.claims[0].too_noisy);
+  EXPECT_THAT(changes.notes, testing::ElementsAre(HasSubstr("could hide a change of 20%")));
+}
+
 TEST(Baseline, AllowsForTheNumberOfClaims) {
   Results before;
   Results after;

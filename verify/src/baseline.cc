@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "curve_shifts.h"
 #include "ratecheck/verify/statistics.h"
@@ -113,22 +114,48 @@ class Comparer {
     for (const Test& test : tests_) noisy[test.shift.kind] += test.shift.standard_error > 0 ? 1 : 0;
     std::ranges::stable_sort(tests_, {}, [](const Test& test) { return test.shift.kind; });
     std::set<std::pair<std::size_t, std::string>> moved;
+    std::map<Subject, double> least_seen;
     for (const auto& [claim, check, shift] : tests_) {
       const double tail = kFalseAlarmRate / kKindsOfShift / std::max(noisy[shift.kind], 1.0) / 2;
-      const bool real =
-          std::abs(shift.size) > shift.least &&
-          std::abs(shift.size) >
-              internal::StudentQuantile(shift.degrees_of_freedom, tail) * shift.standard_error;
+      const double noise =
+          internal::StudentQuantile(shift.degrees_of_freedom, tail) * shift.standard_error;
+      const bool real = std::abs(shift.size) > shift.least && std::abs(shift.size) > noise;
+      double& least = least_seen.try_emplace({claim, check, shift.kind}, noise).first->second;
+      least = std::min(least, noise);
       // A single size is named only if nothing more general says it.
       if (!real || (!moved.emplace(claim, check).second && shift.kind == ShiftKind::kPoint))
         continue;
       Flag(changes_.claims[claim], fmt::format("{}: {}", check, shift.text));
     }
+    NoteBlindSpots(least_seen);
     std::ranges::stable_sort(changes_.claims, {}, &ClaimChange::change);
     return std::move(changes_);
   }
 
  private:
+  using Subject =
+      std::tuple<std::size_t, std::string, ShiftKind>;  // A claim, its check, and what of it.
+
+  // "Within noise" says little where the noise is large.
+  void NoteBlindSpots(const std::map<Subject, double>& least_seen) {
+    constexpr double kConstant = 0.2;
+    constexpr double kExponent = 0.05;
+    std::set<std::size_t> blind;
+    for (const auto& [subject, least] : least_seen) {
+      const auto& [claim, check, kind] = subject;
+      const bool misses = (kind == ShiftKind::kConstant && least > std::log1p(kConstant)) ||
+                          (kind == ShiftKind::kExponent && least > kExponent);
+      if (misses && changes_.claims[claim].change == Change::kUnchanged) blind.insert(claim);
+    }
+    if (blind.empty()) return;
+    for (const std::size_t claim : blind) changes_.claims[claim].too_noisy = true;
+    changes_.notes.push_back(
+        fmt::format("Noise could hide a change of {:g}% in a constant or {:g} in an exponent of "
+                    "{}{}. More replicates, in the baseline too, would show it.",
+                    100 * kConstant, kExponent, changes_.claims[*blind.begin()].id,
+                    blind.size() > 1 ? fmt::format(" and {} more", blind.size() - 1) : ""));
+  }
+
   static void Flag(ClaimChange& change, const std::string& finding) {
     change.change = Change::kMoved;
     change.findings.push_back(finding);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/commands.h"
 #include "ratecheck/reports/ci.h"
 
@@ -8,9 +10,18 @@ Reply CompareRuns(const CompareOptions& options, const CommonOptions& common) {
     Reject("", "--markdown is '{}', which would overwrite results; name a file such as summary.md",
            options.markdown);
   const Results baseline = LoadResults(options.baseline);
-  const Changes changes = CompareResults(baseline, LoadResults(options.now));
-  if (changes.Count(Change::kAdded) == changes.claims.size())
-    Reject(options.baseline, "no claim in it has a verdict, so there is nothing to compare with");
+  const Results now = LoadResults(options.now);
+  const auto check = [](const Results& results, const std::string& name) {
+    if (std::ranges::any_of(results.claims,
+                            [](const ClaimResult& c) { return c.verdict.has_value(); }))
+      return;
+    Reject(name, "no claim in it has a verdict, so there is nothing to compare; {}",
+           results.claims.empty() ? "take the results of verify, or of fit with --expect"
+                                  : "run verify with a budget that its claims have");
+  };
+  check(baseline, options.baseline);
+  check(now, options.now);
+  const Changes changes = CompareResults(baseline, now);
   std::string written;
   if (!options.markdown.empty())
     written = SaveFile("Summary", options.markdown, reports::ToMarkdown(changes));

@@ -23,6 +23,7 @@ struct ClaimChange {
   std::string id = {};
   Change change = Change::kUnchanged;
   std::vector<std::string> findings = {};  // An unchanged claim may have remarks here.
+  bool too_noisy = false;                  // Unchanged, but a sizeable change would not have shown.
 };
 
 struct Changes {
