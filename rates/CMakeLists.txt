@@ -94,6 +94,7 @@ ratecheck_add_library(rates
   src/tables/sheet.cc
   src/tables/table.cc
   src/tables/table_curves.cc
+  src/tables/terminal_text.cc
   src/tables/text_layout.cc
   src/tables/text_sample.cc
   src/tables/text_table.cc)

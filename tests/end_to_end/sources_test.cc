@@ -16,8 +16,10 @@ TEST_F(OwnProgram, AFailureIsShownAndFinishedRunsAreKept) {
            {"sleep 600", "time limit of 2 s"}}) {
     folder.Write("my.toml", Replaced(kCommandClaim, "sweep", "timeout = 2\nsweep"));
     folder.Write("fault", fmt::format("if [ $1 = 1000 ]; then echo last words >&2; {}; fi", fault));
-    const Outcome outcome = Ratecheck("verify my.toml --cache kept");
+    folder.Write("j.xml", "an earlier run's");
+    const Outcome outcome = Ratecheck("verify my.toml --cache kept --junit j.xml");
     EXPECT_EQ(outcome.code, 4);
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "j.xml"));
     EXPECT_EQ(outcome.out, "");
     EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(message), HasSubstr("sh run.sh 1000 "),
                                             HasSubstr("last words"), HasSubstr("kept in kept")));
@@ -85,7 +87,8 @@ TEST_F(Program, AClaimOnATableAgreesWithFit) {
                         "sweep", "other.parameters.where = 'scheme=forward && h<0.2'\nsweep"));
   EXPECT_EQ(Ratecheck("verify faster.toml --json").Json()["claims"][0]["verdict"], "holds");
   folder.Write("both.toml", Replaced(claims, "parameters.where = \"scheme=central\"", ""));
-  EXPECT_THAT(Ratecheck("verify both.toml").err, HasSubstr("parameters.where = scheme=central"));
+  EXPECT_THAT(Ratecheck("verify both.toml").err,
+              HasSubstr(R"(Set parameters.where = "scheme=central" for)"));
 }
 
 }  // namespace

@@ -24,14 +24,27 @@ std::string Log(const std::string& line) {
 }
 
 TEST(Log, ReadsNamedValuesHoweverTheyArePrinted) {
-  for (const char* line :
-       {"n={} err={}", "n={},err={},ok=yes", "N = {}; Err = {}.", "n: {} | err: {} | method: adam",
-        "n {} err {}", "n {:>6}  h 0.1  k 3  err {:>8.3e}", "n\t{}\terr\t{}",
-        "2024-01-05 12:00:01,123 - root - INFO - n {}: err {} (best), val err 7",
-        "[12:00:01] Finished n={0} in 3.2 s, err=tensor({1}, grad_fn=<Mean>)",
-        "{{'n': {}, 'err': np.float64({}), 'lr': None, 'name': 'a, b: 3'}}",
-        R"(worker 1: {{"n": {}, "err": {}}})", "n [{}], err: {} +/- 0.01", "n={0} err={2} ms",
-        "n={0} time (s): 3 err={1}", "\x1b[32mn\x1b[0m={} err={}"}) {
+  for (const char* line : {"n={} err={}",
+                           "n={},err={},ok=yes",
+                           "N = {}; Err = {}.",
+                           "n: {} | err: {} | method: adam",
+                           "n {} err {}",
+                           "n {:>6}  h 0.1  k 3  err {:>8.3e}",
+                           "n\t{}\terr\t{}",
+                           "2024-01-05 12:00:01,123 - root - INFO - n {}: err {} (best), val err 7",
+                           "[12:00:01] Finished n={0} in 3.2 s, err=tensor({1}, grad_fn=<Mean>)",
+                           "{{'n': {}, 'err': np.float64({}), 'lr': None, 'name': 'a, b: 3'}}",
+                           R"(worker 1: {{"n": {}, "err": {}}})",
+                           "n [{}], err: {} +/- 0.01",
+                           "n={0} err={2} ms",
+                           "n={0} err={2} milliseconds",
+                           "n {} err tensor({})",
+                           R"([1] "n = {} err = {}")",
+                           "n = {}\n-----\nerr = {}",
+                           "n {}\n\r1/9 - err: 7\b\b\r9/9 - err: {}",
+                           "n={0} err={1} x 10^0",
+                           "n={0} time (s): 3 err={1}",
+                           "\x1b[32mn\x1b[0m={} err={}"}) {
     SCOPED_TRACE(line);
     EXPECT_NO_THROW(EXPECT_EQ(Means(Curves(Log(line))[0]), kPoints));
   }
@@ -43,6 +56,7 @@ TEST(Log, ReadsNamedValuesHoweverTheyArePrinted) {
       Means(Curves(Log("step {}: train loss 7, val loss {}"), {.x = "step", .y = {"val_loss"}})[0]),
       kPoints);
   EXPECT_EQ(Means(Curves(Log("Epoch [{}/1000], err: {}"), {.x = "epoch"})[0]), kPoints);
+  EXPECT_EQ(Means(Curves(Log("[{}]\ttrain:7\terr:{}"), {.x = "number1"})[0]), kPoints);
   EXPECT_THAT(Means(Curves("h=1/4 err=2\nh=1/8 err=1\n", {.x = "h"})[0]),
               ElementsAre(Pair(0.125, 1), Pair(0.25, 2)));
 }
@@ -50,7 +64,8 @@ TEST(Log, ReadsNamedValuesHoweverTheyArePrinted) {
 TEST(Log, APartNeverPassesForTheWhole) {
   for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
            {"n={} err={} MB", "t:3: err is '0.5 MB'"},
-           {"n={} err={} x 10^-3", "t:3: err is '0.5 x 10^-3'"},
+           {"n={} err={} * 7", "t:3: err is '0.5 * 7'"},
+           {"n={0} err={1}\neval: n={0} err=9", "--group label"},
            {"n={} err=[{}, 0.1]", "t:3: err is '0.5, 0.1'"},
            {"n={} k, err={}", "t:3: n is '10 k'"},
            {"n={0} err={1}\nn={0}1 err=nan", "t:4: err is nan"},
@@ -59,7 +74,7 @@ TEST(Log, APartNeverPassesForTheWhole) {
            {"[adam] n={0} err={1}\n[sgd] n={0} err=9", "--group label"},
            {"n={0} err={1} lr=1\nn={0} err=9 lr=2", "--group lr"},
            {"n={} error={}", "did you mean 'error'?"},
-           {"n = {}\nerr = {}", "no row has a number for both"}}) {
+           {"err = {1}\nn = {0}", "no row has a number for both"}}) {
     const std::string text = Log(line);
     EXPECT_THAT([&] { Curves(text); }, ThrowsMessage<BadData>(HasSubstr(message))) << line;
   }
@@ -69,6 +84,20 @@ TEST(Log, SaysWhatItAssumed) {
   const Notes notes = Curves(Log("n={} val err={}"))[0].notes;
   EXPECT_THAT(notes, Contains("'val err' was taken for err."));
   EXPECT_THAT(notes, Contains("Other lines of the log skipped: line 1."));
+}
+
+TEST(Log, ALineUnlikeTheOthersIsNoted) {
+  const std::string text = Log("n={} err={}") + "[test] n=2000 err=9\n";
+  EXPECT_THAT(Curves(text)[0].notes, Contains(HasSubstr("labelled 'none' and 'test'")));
+  EXPECT_EQ(Means(Curves(text, {.conditions = {"label=none"}})[0]), kPoints);
+}
+
+TEST(Log, ASettingHoldsForTheLinesBelow) {
+  const std::string text = "lr = 1\nn=10 err=9\nn=100 err=8\n" + Log("n={} err={}");
+  EXPECT_EQ(Means(Curves(text, {.groups = {"lr"}}).at(1)), kPoints);
+  EXPECT_EQ(Means(Curves(text, {.conditions = {"lr < 1"}})[0]), kPoints);
+  EXPECT_THAT([] { Curves("n=1 err=2\nn=2 err=1\nlr=1\n", {.groups = {"lr"}}); },
+              ThrowsMessage<BadData>(HasSubstr("parts no groups")));
 }
 
 TEST(Log, ATableWithTheSameNamesGoesFirst) {

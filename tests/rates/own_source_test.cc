@@ -24,9 +24,10 @@ TEST(ProgramOutput, TheLastValueCounts) {
 }
 
 TEST(ProgramOutput, NothingIsGuessed) {
-  for (const char* output : {"", "100 0.25", "100 250", "0,25", "error = 0,25", "max_error = 1",
-                             "error = 10 ms", "error = 1 x 10^-3", "train error: 1 val error: 2",
-                             "0.25\ndone", "error = 1\nerror = None", R"({"error": null})"})
+  for (const char* output :
+       {"", "100 0.25", "100 250", "0,25", "error = 0,25", "max_error = 1", "error = 10 ms",
+        "error = 1 x 10^-3", "train error: 1 val error: 2", "L2 error = 1\nH1 error = 2",
+        "error = 10ms", "0.25\ndone", "error = 1\nerror = None", R"({"error": null})"})
     EXPECT_EQ(FindQuantity(output, "error", true), std::nullopt) << output;
   EXPECT_EQ(FindQuantity("0.25", "error", false), std::nullopt);
 }
@@ -67,6 +68,7 @@ budget.quick.sizes = { from = 10, to = 1000, count = 5 }
            {command + "\nexperiment = 'linear'", "does not go with command"},
            {command + "\ndefine.k = '" + std::string(65, '(') + "'", "limit of 64 brackets"},
            {"file = 'a.csv'", "budget does not go with a file"},
+           {"file = 'a.csv'\nwhere = 'a=1'", "write parameters.where"},
            {"", "'experiment', 'command' or 'file'"}}) {
     const std::string file = Replaced(claim, command, line);
     EXPECT_THAT([&] { test::PlansOf(file); },

@@ -52,6 +52,13 @@ TEST(Table, ReadsTheSameHoweverItWasSaved) {
           "colour,n,err,note\n#faebdd,10,0.5,\"two\nlines\"\n#123456,100,0.25,5\" "
           "disk\n#ffffff,1000,0.125,\"a \"\"b\"\", c\"\n",
           "n,err,\n10,0.5,\n100,0.25,\n1000,0.125,\n200",
+          "# n err time\n10,0.5,1\n100,0.25,1\n1000,0.125,1\n",
+          "\\begin{tabular}{rr}\n\\toprule\n$n$ & err \\\\ \\hline\n$10^{1}$ & $5 \\times 10^{-1}$ "
+          "\\\\\n100 & 0.25 \\\\\n1000 & 0.125 \\\\\n\\end{tabular}\n",
+          "kind    err  other\nn                 \n5              7.0\n10    0.500    7.0\n100   "
+          "0.250\n1000  0.125    7.0\n",
+          "      count    err  25%\nn                      \n10        3  0.500  0.1\n100       3  "
+          "0.250  0.1\n1000      3  0.125  0.1\n",
           "n,err\n10,500 ms\n100,250000us\n1000,0.125 s\n",
           "n     err\n10    500 ms\n100   0.25 s\n1000  125 ms\n",
           "\x1b[1mn\x1b[0m err\n10 \x1b[31;1m0.5\x1b[0m\n100 0.25\n1000 0.125\x1b[K\n",
@@ -109,6 +116,8 @@ TEST(Table, NamesEachFaultWithItsPlace) {
            {"{\"n\": 1}\n{\"n\" 2}\n{\"n\": 3}\n", "t:2: it is not valid JSON"},
            {R"({"n": 1})", "no list of records"},
            {"[{'n': 1, 'err': 2}]", "use json.dumps"},
+           {"[[10.   0.8]\n [20.   0.4]]", "a printed array"},
+           {"     n  err\n0    1  0.5\n..  ..  ...\n99  99  0.1\n", "left out in printing"},
            {"n,err\n1,2 MB\n2,3 GB\n3,4\n", "t:2: err is '2 MB'"},
            {"n err\n10 5\n100 4\n1 000 3\n", "as in 1 000"},
            {"err\n0.5\n0.25\n", "pass --x @row"},
@@ -145,6 +154,9 @@ TEST(Table, WhatARestartOrAFailureLeavesAtTheEndIsNoted) {
 TEST(Table, AHeaderMayHaveSeveralLines) {
   for (const char* text : {",time,time,err,err\n,mean,sem,mean,sem\nn,,,,\n10,9,1,0.5,0.1\n100,9,1,"
                            "0.25,0.1\n1000,9,1,0.125,0.1\n",
+                           "{} & time & & err & \\\\\n{} & mean & sem & mean & sem \\\\\nn & & & & "
+                           "\\\\\n\\midrule\n10 & 9 & 1 & 0.5 & 0.1 \\\\\n100 & 9 & 1 & 0.25 & 0.1 "
+                           "\\\\\n1000 & 9 & 1 & 0.125 & 0.1 \\\\\n",
                            "Results\n;time;;err;\nn;mean;sem;mean;sem\n10;9;1;0,5;0,1\n100;9;1;0,"
                            "25;0,1\n1000;9;1;0,125;0,1\n",
                            "     time        err     \n     mean sem   mean  sem\nn\n10      9   1 "
@@ -159,16 +171,42 @@ TEST(Table, AHeaderMayHaveSeveralLines) {
 TEST(Table, RowsMayBeTheirOwnSizes) {
   for (const char* text :
        {"err\n0.5\n0.25\n0.125\n", "err\n0,5\n0,25\n0,125\n",
-        "acc,err\n%,m\n1,0.5\n2,0.25\n3,0.125\n", R"({"err": [0.5, 0.25, 0.125]})",
-        "start\nerr: 0.5\nerr: 0.25\nsaved\nerr: 0.125\n"}) {
+        "err: 0.5\nval_err: 9\nerr: 0.25\nval_err: 9\nerr: 0.125\n",
+        R"({"err": [0.5, 0.25, 0.125]})", "start\nerr: 0.5\nerr: 0.25\nsaved\nerr: 0.125\n"}) {
     EXPECT_THAT(Means(Curves(text, {.x = "@row"})[0]),
                 ElementsAre(Pair(1, 0.5), Pair(2, 0.25), Pair(3, 0.125)))
         << text;
   }
-  EXPECT_THAT(Means(Curves("0.5\n0.25\n", {.x = "@row", .y = {"1"}})[0]),
-              ElementsAre(Pair(1, 0.5), Pair(2, 0.25)));
-  EXPECT_THAT([] { Curves("seed,err\n1,2\n1,1\n2,2\n2,1\n", {.x = "@row"}); },
-              ThrowsMessage<BadData>(HasSubstr("add a column of sizes")));
+  for (const char* text : {"1.5\n0.25\n", "1,5\n0,25\n", "0\n1.5\n0.25\n"}) {
+    EXPECT_THAT(Means(Curves(text, {.x = "@row", .y = {"1"}})[0]),
+                ElementsAre(Pair(1, 1.5), Pair(2, 0.25)))
+        << text;
+  }
+  EXPECT_THAT(Means(Curves("seed,err\n1,2\n1,1\n2,4\n2,3\n", {.x = "@row"})[0]),
+              ElementsAre(Pair(1, 3), Pair(2, 2)));
+  const std::string settings = "lr,err\n1,9\n1,8\n1,7\n2,6\n2,5\n2,4\n";
+  EXPECT_THAT(Curves(settings, {.x = "@row"})[0].notes, ElementsAre(HasSubstr("different lr")));
+  EXPECT_THAT(Means(Curves(settings, {.x = "@row", .groups = {"lr"}})[1]),
+              ElementsAre(Pair(1, 6), Pair(2, 5), Pair(3, 4)));
+}
+
+TEST(Table, APrintedIndexRepeatsItsLabels) {
+  for (const char* text : {"          err\nn    m       \n10   a  9.000\n     b  0.500\n100  a  "
+                           "9.000\n     b  0.250\n1000 a  9.000\n     b  0.125\n",
+                           "          err\nm n          \na 10    9.000\n  100   9.000\n  1000  "
+                           "9.000\nb 10    0.500\n  100   0.250\n  1000  0.125\n"}) {
+    EXPECT_EQ(Means(Curves(text, {.groups = {"m"}}).at(1)), kPoints) << text;
+    EXPECT_EQ(Means(Curves(text, {.conditions = {"m=b"}})[0]), kPoints) << text;
+  }
+}
+
+TEST(Table, NamedRowsUnderSizesAreNoSeeds) {
+  const std::string text = "m,10,100,1000\na,9,8,7\nb,0.5,0.25,0.125\n";
+  EXPECT_THAT([&] { Curves(text, {.x = "@header"}); },
+              ThrowsMessage<BadData>(HasSubstr("--group m")));
+  EXPECT_EQ(Means(Curves(text, {.x = "@header", .groups = {"m"}}).at(1)), kPoints);
+  EXPECT_EQ(Curves(text, {.x = "@header", .seed_column = "m"})[0].curve.points()[0].replicates(),
+            2);
 }
 
 TEST(Table, EveryLayoutOfReplicatesGivesTheSameEstimates) {

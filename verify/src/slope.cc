@@ -174,10 +174,10 @@ SlopeAnalysis AnalyzeSlope(const Curve& curve, const Declarations& declared,
   ScreenDivergence(curve, declared.quantile ? 1 - *declared.quantile : options.allowed_divergence);
   ScreenCurve(curve);
   if (!declared.limit && !declared.clock && curve.points().back().size <= 1) {
-    RejectData(
-        "no size is above 1, and the claim does not say whether they tend to 0",
-        fmt::format("Declare the limit: end the rate with 'as {} -> 0', or set limit to zero.",
-                    curve.size_name()));
+    RejectData("no size is above 1, and the claim does not say whether they tend to 0",
+               fmt::format("Declare the limit: end a rate in text with 'as {} -> 0', or add limit "
+                           "= 0 to a claim file's prediction.",
+                           curve.size_name()));
   }
   LogCurve logs = declared.quantile ? TakeLogs(QuantileCurve(curve, *declared.quantile), declared)
                                     : TakeLogs(curve, declared);

@@ -136,6 +136,7 @@ class FileReader {
       : paper_(file.TextOr("paper", "")), format_(format) {}
 
   void AddClaim(const TomlTable& table) {
+    RejectLooseTableKeys(table);
     table.AllowOnly(
         WithLayerKeys({"id",       "like",       "source",  "statement", "remark",     "expect",
                        "corrects", "experiment", "command", "file",      "quantities", "timeout",

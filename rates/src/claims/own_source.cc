@@ -66,6 +66,14 @@ std::filesystem::path FolderOf(const std::string& where) {
   return std::filesystem::path(where.substr(0, where.rfind(':'))).parent_path();
 }
 
+void RejectLooseTableKeys(const TomlTable& claim) {
+  for (const char* key :
+       {"where", "from", "to", "seed_column", "stderr_column", "repeats", "decimal"}) {
+    if (claim.Has("file") && claim.Has(key))
+      Reject(claim.Where(key), "{0} is a parameter; write parameters.{0}", key);
+  }
+}
+
 void ReadOwnSource(const TomlTable& claim, ClaimSpec& spec) {
   if (spec.experiment != nullptr) {
     Forbid(claim, {"command", "file", "quantities"}, "comes with like");

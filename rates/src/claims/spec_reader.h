@@ -45,6 +45,8 @@ Sizes ReadSizes(const TomlTable& table, const std::string& key = "sizes");
 std::filesystem::path FolderOf(const std::string& where);
 // Gives the claim an experiment of its own if it has a command or a file.
 void ReadOwnSource(const TomlTable& claim, ClaimSpec& spec);
+// For a parameter of a table that is written as a key of the claim itself.
+void RejectLooseTableKeys(const TomlTable& claim);
 // A program's sizes are taken to count something if their range has whole ends.
 void RoundIfCounting(Sizes& sizes);
 

@@ -91,6 +91,10 @@ Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
   lab_options.engine_version = EngineVersion();
   lab_options.cluster = cluster.get();
   PrepareReportFolder(out);
+  // If this run fails, CI must not show an earlier one's verdicts.
+  std::error_code absent;
+  if (std::filesystem::is_regular_file(common.junit, absent))
+    std::filesystem::remove(common.junit, absent);
   PrepareForInterruption(lab_options.cache, cluster ? Rank::kFirst : Rank::kAlone);
 
   Lab lab(lab_options);

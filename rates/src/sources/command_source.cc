@@ -17,7 +17,7 @@
 #include "sources/file_digests.h"
 #include "sources/process.h"
 #include "sources/program_output.h"
-#include "tables/formats.h"
+#include "tables/terminal_text.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -103,10 +103,10 @@ Outcome Run(const CommandSpec& spec, const std::vector<std::string>& arguments) 
     const bool alone = spec.quantities.size() == 1;
     const std::optional<double> value = FindQuantity(finished.out, name, alone);
     if (!value) {
-      throw failure(
-          fmt::format("printed no number for {0}; print '{0} = 0.5', without a unit, or JSON{1}",
-                      name, alone ? ", or end with a line that is just the number" : ""),
-          LastLines(finished.out, "output"));
+      throw failure(fmt::format("printed no number for {0}; print '{0} = 0.5', with no unit and no "
+                                "other word before it, or JSON{1}",
+                                name, alone ? ", or end with a line that is just the number" : ""),
+                    LastLines(finished.out, "output"));
     }
     outcome.push_back(*value);
   }

@@ -16,9 +16,8 @@ constexpr auto kNone = std::string_view::npos;
 
 // A comma is never a decimal mark here, since it may as well part two numbers. A time has no unit.
 std::optional<double> NumberIn(std::string_view text) {
-  return text.find_first_of(", ") == kNone && !text.ends_with('s') && !text.ends_with("sec")
-             ? ReadingsOf(text).with_point
-             : std::nullopt;
+  const bool is_time = SecondsIn(text.substr(text.find_last_of("0123456789") + 1)).has_value();
+  return text.find_first_of(", ") == kNone && !is_time ? ReadingsOf(text).with_point : std::nullopt;
 }
 
 std::optional<double> InJson(std::string_view text, const std::string& name) {
@@ -58,8 +57,9 @@ void FindAssignments(std::string_view line, const std::string& name,
     if (!rest.starts_with('=') && !rest.starts_with(':')) continue;
     std::string_view word = Trim(line.substr(0, at));
     word.remove_prefix(word.find_last_of(" \t") + 1);
-    const bool is_word =
-        std::ranges::all_of(word, [](unsigned char c) { return std::isalpha(c) != 0; });
+    const bool is_word = !NumberIn(word) && std::ranges::all_of(word, [](unsigned char c) {
+      return std::isalnum(c) != 0;
+    });
     by_word.emplace(is_word ? word : "", Trim(rest.substr(1)));
   }
 }

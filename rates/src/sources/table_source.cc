@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <utility>
 
@@ -15,18 +14,28 @@
 namespace ratecheck::rates {
 namespace {
 
-// The reader's messages name the flags of ratecheck fit.
+// The reader's messages name the flags of ratecheck fit, with a word for the shell after some.
 std::string WithKeysForFlags(std::string message) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kKeys = {
-      {{"Pass --group", "Set parameters.where; ratecheck fit takes --group"},
-       {"--where", "parameters.where ="},
-       {"--seed-column", "parameters.seed_column ="},
-       {"--repeats", "parameters.repeats ="},
-       {"--decimal", "parameters.decimal ="},
-       {"--from", "parameters.from"},
-       {"--to", "parameters.to"},
-       {"pass parameters", "set parameters"}}};
-  for (const auto& [flag, key] : kKeys) ReplaceAll(message, flag, key);
+  for (const auto& [flag, key] : {std::pair<std::string, std::string>(" --where ", "where"),
+                                  {" --seed-column ", "seed_column"},
+                                  {" --repeats ", "repeats"},
+                                  {" --decimal ", "decimal"}}) {
+    for (std::size_t at = message.find(flag); at != std::string::npos;
+         at = message.find(flag, at + 1)) {
+      const std::size_t begin = at + flag.size();
+      const bool quoted = message[begin] == '\'';
+      const std::size_t end =
+          std::min(message.find(quoted ? "' " : " ", begin + 1), message.size());
+      const std::size_t first = std::min(begin + (quoted ? 1 : 0), end);
+      message.replace(
+          at, end + (quoted ? 1 : 0) - at,
+          fmt::format(" parameters.{} = {:?}", key, message.substr(first, end - first)));
+    }
+  }
+  ReplaceAll(message, " --from", " parameters.from");
+  ReplaceAll(message, " --to", " parameters.to");
+  ReplaceAll(message, "Pass parameters", "Set parameters");
+  ReplaceAll(message, "pass parameters", "set parameters");
   return message;
 }
 

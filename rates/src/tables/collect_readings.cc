@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "data/data_file.h"
 #include "digest.h"
@@ -37,6 +38,12 @@ class Collector {
       return true;
     });
     if (added_ == 0) RejectEmpty();
+    for (const std::size_t k : roles_.groups) {
+      if (!filled_groups_.contains(k))
+        RejectData(table_.name,
+                   "{} is empty in every row with a value, so it parts no groups; fill it in",
+                   table_.Label(k));
+    }
     const auto report = [&](const LineTally& tally, const std::string& what) {
       tally.Report(what, notes, table_.has_lines);
     };
@@ -45,7 +52,14 @@ class Collector {
     report(without_size_, fmt::format("Rows skipped that have no {}", roles_.size_name));
     report(at_zero_,
            fmt::format("Rows skipped at {} = 0, which has no logarithm", roles_.size_name));
-    NoteLabelledCurves(table_, roles_, request_, notes);
+    if (labels_.size() > 1) {
+      notes.push_back(
+          fmt::format("Lines labelled '{}' and '{}' were read as one curve; group or filter by "
+                      "label to part them.",
+                      Excerpt(labels_[0]), Excerpt(labels_[1])));
+    } else {
+      NoteLabelledCurves(table_, roles_, request_, notes);
+    }
     if (const std::string name = roles_.error ? Normalized(table_.Label(*roles_.error)) : "";
         name.ends_with("std") || name.ends_with("dev") || name == "sd")
       notes.push_back(
@@ -88,14 +102,34 @@ class Collector {
         std::ranges::any_of(roles_.y, [&](std::size_t k) { return IsNumber(row.cells[k]); });
     if (has_value && cell.find_first_of("0123456789#") != std::string_view::npos)
       RejectCell(row, *roles_.x, "a number");
-    const std::string problem = fmt::format(
-        "{}: {} is '{}', but must be a number; mend it, name the columns by number, or give each "
-        "table a file of its own",
-        table_.Where(row.place), roles_.size_name, Excerpt(cell));
+    const char* fix = "mend it, or give each table a file of its own";
+    if (table_.columns[*roles_.x].empty())
+      fix = "mend it, or if it heads the column, give the column by that name";
+    if (cell == ".." || cell == "..." || cell == "\u2026")
+      fix = "rows were left out in printing, so save the whole table as CSV";
+    const std::string problem =
+        fmt::format("{}: {} is '{}', but must be a number; {}", table_.Where(row.place),
+                    roles_.size_name, Excerpt(cell), fix);
     if (first_label_.empty()) first_label_ = problem;
     if (label_between_.empty() && (added_ > 0 || has_value)) label_between_ = problem;
     labelled_.Add(row.place);
     return std::nullopt;
+  }
+
+  // NaN for an empty cell that is not counted.
+  double ImpliedSize(const Row& row, std::size_t column) {
+    if (roles_.sizes_in_header) return *ReadingsOf(table_.columns[column]).with_point;
+    if (IsMissing(row.cells[column])) return std::nan("");
+    SeriesOf(row, column);
+    return ++counts_[{series_by_group_[group_], RunOf(row, column)}];
+  }
+
+  // A line such as "[test] step 100 loss 0.9" must not join the others unseen.
+  void WatchLabel(const Row& row) {
+    const std::optional<std::size_t> column = table_.label_column;
+    if (!column || column == roles_.seed || std::ranges::count(roles_.groups, *column) > 0) return;
+    if (labels_.size() < 2 && std::ranges::count(labels_, row.cells[*column]) == 0)
+      labels_.emplace_back(row.cells[*column]);
   }
 
   void Add(const Row& row) {
@@ -103,7 +137,7 @@ class Collector {
     if (roles_.x && !size) return;
     if (!label_between_.empty()) throw BadData(label_between_);
     for (const std::size_t column : roles_.y) {
-      const double x = size ? *size : *ReadingsOf(table_.columns[column]).with_point;
+      const double x = size ? *size : ImpliedSize(row, column);
       if (x < request_.from || x > request_.to) continue;
       const std::optional<double> y = table_.Number(row, column);
       if (!y && !IsMissing(row.cells[column])) RejectCell(row, column, "a number");
@@ -113,6 +147,7 @@ class Collector {
         at_zero_.Add(row.place);
       } else {
         CheckSize(row, x);
+        WatchLabel(row);
         std::vector<Reading>& readings = SeriesOf(row, column).readings;
         if (readings.size() == readings.capacity()) readings.reserve(kGrowth * readings.size());
         readings.push_back({x, *y, ErrorOf(row), RunOf(row, column), file_,
@@ -125,7 +160,7 @@ class Collector {
   void AddEmpty(const Row& row, std::size_t column, double x) {
     without_value_.Add(row.place);
     const auto is_empty = [&](std::size_t k) { return IsMissing(row.cells[k]); };
-    if (!(x > 0) || std::ranges::any_of(roles_.groups, is_empty)) return;
+    if (x <= 0 || std::ranges::any_of(roles_.groups, is_empty)) return;
     Series& series = SeriesOf(row, column);
     series.least_empty = std::min(series.least_empty, x);
     series.greatest_empty = std::max(series.greatest_empty, x);
@@ -152,7 +187,7 @@ class Collector {
   [[nodiscard]] std::uint64_t RunOf(const Row& row, std::size_t column) const {
     std::uint64_t run = roles_.by_file ? 0 : file_;
     if (roles_.y_are_seeds) run = Hash(table_.Label(column), run);
-    if (!roles_.seed) return roles_.x ? run : Hash(std::to_string(row.place), run);
+    if (!roles_.seed) return roles_.sizes_in_header ? Hash(std::to_string(row.place), run) : run;
     const std::string_view label = row.cells[*roles_.seed];
     if (IsMissing(label)) {
       RejectData(table_.Where(row.place),
@@ -164,13 +199,14 @@ class Collector {
   }
 
   Series& SeriesOf(const Row& row, std::size_t column) {
-    const bool own_curve = roles_.x && roles_.y.size() > 1 && !roles_.y_are_seeds;
+    const bool own_curve = !roles_.sizes_in_header && roles_.y.size() > 1 && !roles_.y_are_seeds;
     group_.clear();
     const auto add = [&](std::string_view text) {
       group_.append(group_.empty() ? "" : ", ").append(text);
     };
     if (roles_.by_file) add(table_.name);
     for (const std::size_t k : roles_.groups) {
+      if (!IsMissing(row.cells[k])) filled_groups_.insert(k);
       add(table_.Label(k));
       group_.append(" = ").append(row.cells[k]);
     }
@@ -193,6 +229,9 @@ class Collector {
   bool starts_at_zero_;  // In any column but a counter, a zero is more likely a fault.
   std::map<std::string, std::size_t> series_by_group_;
   std::string group_;
+  std::map<std::pair<std::size_t, std::uint64_t>, double> counts_;  // By series and run.
+  std::vector<std::string> labels_;                                 // The first two.
+  std::set<std::size_t> filled_groups_;
   std::size_t added_ = 0;
   std::string first_label_;
   std::string label_between_;

@@ -47,14 +47,19 @@ void FindSizesInHeader(const Table& table, const CurveRequest& request, ColumnRo
   }
   if (roles.y.empty())
     RejectData(table.name, "no column has a number for its name, as --x @header needs");
+  roles.sizes_in_header = true;
   roles.size_name = "size";
   roles.quantity = request.y.empty() ? "value" : request.y[0];
 }
 
 void FindValues(const Table& table, const CurveRequest& request, ColumnRoles& roles) {
-  roles.x = FindColumn(table, request.x);
-  roles.size_name = request.x == kRowNumbers ? "row" : table.Label(*roles.x);
-  std::set<std::size_t> taken = {*roles.x};
+  std::set<std::size_t> taken;
+  roles.size_name = "row";
+  if (request.x != kSizesByRow) {
+    roles.x = FindColumn(table, request.x);
+    roles.size_name = table.Label(*roles.x);
+    taken.insert(*roles.x);
+  }
   for (const std::string& name : request.y) {
     for (const std::size_t column : FindColumns(table, name)) {
       if (taken.insert(column).second) roles.y.push_back(column);
@@ -101,12 +106,6 @@ ColumnRoles FindRoles(const Table& table, const CurveRequest& request) {
   } else if (request.repeats == Repeats::kAuto) {
     roles.seed = GuessSeedColumn(table, roles);
     roles.seed_guessed = roles.seed.has_value();
-  }
-  if (request.x == kRowNumbers &&
-      (roles.seed || !roles.groups.empty() || !request.conditions.empty())) {
-    RejectData(table.name,
-               "a row's number is no size where seeds, groups or conditions part the rows; add a "
-               "column of sizes, or give each curve a column or a file");
   }
   return roles;
 }

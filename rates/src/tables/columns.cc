@@ -99,10 +99,9 @@ RowFilter::RowFilter(const Table& table, const std::vector<std::string>& conditi
 
 // A name may itself hold = or <, so the relation is the first that has a column's name before it.
 RowFilter::Condition RowFilter::Parse(const std::string& text) const {
-  constexpr const char* kSigns = "=!<>~";
-  std::size_t at = text.find_first_of(kSigns, 1);
+  std::size_t at = text.find_first_of(kRelationSigns, 1);
   for (std::size_t later = at; later != std::string::npos;
-       later = text.find_first_of(kSigns, later + 1)) {
+       later = text.find_first_of(kRelationSigns, later + 1)) {
     if (!ColumnNamed(table_, text.substr(0, later))) continue;
     at = later;
     break;

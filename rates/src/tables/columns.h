@@ -17,6 +17,8 @@ std::size_t FindColumn(const Table& table, const std::string& name);
 // Only by its name, in any case or spacing.
 std::optional<std::size_t> ColumnNamed(const Table& table, std::string_view name);
 
+inline constexpr const char* kRelationSigns = "=!<>~";
+
 // Conditions such as "model=small", "lr<=0.1" or "name~BM_Sort*", all of which a row must meet.
 class RowFilter {
  public:

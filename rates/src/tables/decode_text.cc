@@ -9,6 +9,7 @@
 
 #include "data/data_file.h"
 #include "tables/formats.h"
+#include "tables/terminal_text.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -54,6 +55,7 @@ void RejectOtherFormats(std::string_view bytes, const std::string& name) {
                                     {"%PDF-"sv, "a PDF"},
                                     {"<!DOCTYPE"sv, "a web page"},
                                     {"<html"sv, "a web page"},
+                                    {"<table"sv, "a web page"},
                                     {"<?xml"sv, "XML"}}) {
     if (bytes.starts_with(start)) RejectData(name, "it is {}; export the table as CSV", kind);
   }
@@ -83,51 +85,7 @@ void BlankFences(std::string& text) {
   text.erase(0, text.find('\n'));
 }
 
-// The characters U+2500 to U+257F, with which rich, Polars and tabulate frame a table.
-bool StartsWithBoxLine(std::string_view text) {
-  return text.size() >= 3 && (text.starts_with("\xe2\x94") || text.starts_with("\xe2\x95"));
-}
-
-// Turns such a frame into markdown's.
-void FlattenFrames(std::string& text) {
-  constexpr std::array kUpright = {"\u2502"sv, "\u2503"sv, "\u2506"sv, "\u2551"sv};
-  if (text.find("\xe2\x94") == std::string::npos && text.find("\xe2\x95") == std::string::npos)
-    return;
-  std::size_t kept = 0;
-  bool line_starts = true;
-  bool framed = false;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string_view rest = std::string_view(text).substr(at);
-    if (line_starts) framed = StartsWithBoxLine(rest);
-    line_starts = rest[0] == '\n' || (line_starts && rest[0] == ' ');
-    if (framed && StartsWithBoxLine(rest)) {
-      text[kept++] = std::ranges::count(kUpright, rest.substr(0, 3)) > 0 ? '|' : '-';
-      at += 3;
-    } else {
-      text[kept++] = text[at++];
-    }
-  }
-  text.resize(kept);
-}
-
 }  // namespace
-
-void RemoveEscapes(std::string& text) {
-  std::size_t kept = text.find('\x1b');
-  if (kept == std::string::npos) return;
-  for (std::size_t at = kept; at < text.size(); ++at) {
-    // ECMA-48's control sequence: ESC [, parameters, and a letter.
-    const std::size_t last = text[at] == '\x1b' && text[at + 1] == '['
-                                 ? text.find_first_not_of("0123456789;?", at + 2)
-                                 : std::string::npos;
-    if (last != std::string::npos && text[last] >= '@') {
-      at = last;
-    } else {
-      text[kept++] = text[at];
-    }
-  }
-  text.resize(kept);
-}
 
 std::string DecodeText(std::string bytes, const std::string& name) {
   RejectOtherFormats(bytes, name);
@@ -140,9 +98,10 @@ std::string DecodeText(std::string bytes, const std::string& name) {
   }
   while (text.starts_with("\ufeff")) text.erase(0, "\ufeff"sv.size());
   if (text.ends_with('\x1a')) text.pop_back();  // The end of a file under DOS.
+  RemoveEscapes(text);
+  KeepLastDrawings(text);
   UnifyLineEndings(text);
   BlankFences(text);
-  RemoveEscapes(text);
   FlattenFrames(text);
   return text;
 }

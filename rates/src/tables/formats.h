@@ -11,9 +11,6 @@ namespace ratecheck::rates {
 // As UTF-8 without a byte-order mark, and with \n for every line ending.
 std::string DecodeText(std::string bytes, const std::string& name);
 
-// Removes a terminal's escape sequences, such as its colours.
-void RemoveEscapes(std::string& text);
-
 bool LooksLikeJson(std::string_view text);
 Table ParseJsonTable(std::string text, const std::string& name, const TableHints& hints);
 // Reads it as a log if that has more of the hinted names than any header, or if there is no table.

@@ -45,16 +45,12 @@ std::vector<std::size_t> NamedFields(const Record& header, SampledRows rows, cha
 }
 
 // A cell for each field, in an aligned table by its place. Empty if that is not clear.
-std::vector<std::string> CellsByField(const Record& line, SampledRows rows, char separator) {
-  const std::size_t width = rows[0]->cells.size();
-  if (!IsAligned(separator))
+std::vector<std::string> CellsByField(const Record& line, const TextLayout& layout,
+                                      std::size_t width) {
+  if (!IsAligned(layout.separator))
     return line.cells.size() == width ? line.cells : std::vector<std::string>();
-  std::vector<Extent> fields = rows[0]->extents;
-  for (const Record* row : rows) {
-    for (std::size_t k = 0; k < width; ++k)
-      fields[k] = {std::min(fields[k].begin, row->extents[k].begin),
-                   std::max(fields[k].end, row->extents[k].end)};
-  }
+  const std::vector<Extent>& fields = layout.field_extents;
+  if (fields.empty()) return {};
   std::vector<std::string> cells(width);
   std::size_t field = 0;
   for (std::size_t k = 0; k < line.cells.size(); ++k, ++field) {
@@ -101,12 +97,26 @@ bool NameColumns(const Record& header, SampledRows rows, TextLayout& layout) {
   return false;
 }
 
-std::vector<std::string> StackedNames(std::span<const Record> lines, SampledRows rows,
-                                      char separator) {
+std::vector<Extent> FieldExtents(SampledRows rows) {
+  std::vector<Extent> fields = rows[0]->extents;
+  for (const Record* row : rows) {
+    for (std::size_t k = 0; k < fields.size(); ++k)
+      fields[k] = {std::min(fields[k].begin, row->extents[k].begin),
+                   std::max(fields[k].end, row->extents[k].end)};
+  }
+  const auto overlap = [](const Extent& left, const Extent& right) {
+    return left.end >= right.begin;
+  };
+  return std::ranges::adjacent_find(fields, overlap) == fields.end() ? fields
+                                                                     : std::vector<Extent>();
+}
+
+void NameStackedColumns(std::span<const Record> lines, TextLayout& layout, std::size_t width) {
   std::vector<std::string> names;
+  std::vector<std::string> cells;
   for (const Record& line : lines) {
-    const std::vector<std::string> cells = CellsByField(line, rows, separator);
-    if (cells.empty()) return {};
+    cells = CellsByField(line, layout, width);
+    if (cells.empty()) return;
     names.resize(cells.size());
     std::string above;  // A heading spans the empty cells to its right.
     for (std::size_t k = 0; k < cells.size(); ++k) {
@@ -114,7 +124,14 @@ std::vector<std::string> StackedNames(std::span<const Record> lines, SampledRows
       if (!cells[k].empty()) names[k] = above.empty() ? cells[k] : above + '.' + cells[k];
     }
   }
-  return names;
+  // pandas names the index on a last line of its own, and what stands above that is no part of it.
+  const auto index_end = std::ranges::find(cells, "");
+  if (std::count(index_end, cells.end(), "") == cells.end() - index_end &&
+      index_end != cells.end()) {
+    std::copy(cells.begin(), index_end, names.begin());
+    layout.index_columns = static_cast<std::size_t>(index_end - cells.begin());
+  }
+  layout.names = names;
 }
 
 }  // namespace ratecheck::rates

@@ -14,8 +14,10 @@ namespace ratecheck::rates {
 bool NameColumns(const Record& header, SampledRows rows, TextLayout& layout);
 
 // For a header of several lines, as pandas writes after a groupby: "err" above "mean" gives
-// "err.mean". Empty if the lines do not fit the rows.
-std::vector<std::string> StackedNames(std::span<const Record> lines, SampledRows rows,
-                                      char separator);
+// "err.mean". There are no names if the lines do not fit the `width` fields.
+void NameStackedColumns(std::span<const Record> lines, TextLayout& layout, std::size_t width);
+
+// What each field covers in any row. Empty unless the table is aligned, and no two fields overlap.
+std::vector<Extent> FieldExtents(SampledRows rows);
 
 }  // namespace ratecheck::rates

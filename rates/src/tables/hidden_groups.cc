@@ -47,6 +47,18 @@ class Candidate {
   bool has_text_ = false;
 };
 
+[[noreturn]] void RejectMixed(const Table& table, std::size_t column, const std::string& example,
+                              std::string_view rows, std::string_view to_ignore) {
+  const std::string name =
+      table.columns[column].empty() ? std::to_string(column + 1) : table.columns[column];
+  RejectData(table.name,
+             "{0} differ in {1}, so they may be different curves. Pass --where {3} for one, "
+             "--seed-column {2} if they are "
+             "seeds, or {4} to ignore it. ratecheck fit --group {2} gives a verdict on each",
+             rows, table.Label(column), ShellQuote(name), ShellQuote(name + '=' + example),
+             to_ignore);
+}
+
 }  // namespace
 
 void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const CurveRequest& request) {
@@ -77,31 +89,45 @@ void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const Curv
   });
   for (const auto& [column, candidate] : candidates) {
     if (!candidate.Splits(sizes.size(), rows)) continue;
-    const std::string name =
-        table.columns[column].empty() ? std::to_string(column + 1) : table.columns[column];
-    RejectData(
-        table.name,
-        "rows with the same {0} differ in {1}, so they may be different curves. Pass --group "
-        "{2} for a verdict on each, --where {3} for one, --seed-column {2} if they are "
-        "seeds, or --repeats replicates or last to ignore it",
-        roles.size_name, table.Label(column), ShellQuote(name),
-        ShellQuote(name + '=' + candidate.example()));
+    RejectMixed(table, column, candidate.example(),
+                fmt::format("rows with the same {}", roles.size_name),
+                "--repeats replicates or --repeats last");
   }
+}
+
+void RejectNamedRows(const Table& table, const ColumnRoles& roles, const CurveRequest& request) {
+  if (!roles.sizes_in_header || roles.seed || request.repeats != Repeats::kAuto) return;
+  const RowFilter filter(table, request.conditions);
+  std::map<std::string, std::map<std::size_t, std::string>> first_cells;  // By group and column.
+  table.scan([&](const Row& row) {
+    if (!filter.Keeps(row)) return true;
+    std::string group;
+    for (const std::size_t k : roles.groups) group.append(row.cells[k]).append(1, '\n');
+    for (std::size_t k = 0; k < row.cells.size(); ++k) {
+      const bool is_index = table.columns[k].empty() && IsNumber(row.cells[k]);
+      if (is_index || std::ranges::binary_search(roles.y, k) || IsMissing(row.cells[k])) continue;
+      const std::string& first = first_cells[group].try_emplace(k, row.cells[k]).first->second;
+      if (first != row.cells[k]) RejectMixed(table, k, first, "the rows", "--repeats replicates");
+    }
+    return first_cells.size() < kMostFollowed;
+  });
 }
 
 void NoteLabelledCurves(const Table& table, const ColumnRoles& roles, const CurveRequest& request,
                         Notes& notes) {
   constexpr std::size_t kMostCellsForLabels = 50'000;
-  if (!roles.x || !roles.groups.empty()) return;
+  if (roles.sizes_in_header || !roles.groups.empty()) return;
   const RowFilter filter(table, request.conditions);
   std::map<std::size_t, std::map<std::string, std::set<std::string>>> sizes_by_label;
   std::size_t cells = 0;
   table.scan([&](const Row& row) {
     if (IsMissing(row.cells[roles.y[0]]) || !filter.Keeps(row)) return true;
     for (std::size_t k = 0; k < row.cells.size(); ++k) {
-      const bool is_label = !IsMissing(row.cells[k]) && !IsNumber(row.cells[k]);
-      if (is_label && k != roles.seed)
-        sizes_by_label[k][std::string(row.cells[k])].emplace(row.cells[*roles.x]);
+      // Where rows are only counted no size repeats, so a numeric setting would not show otherwise.
+      const bool is_label = !IsMissing(row.cells[k]) && (!roles.x || !IsNumber(row.cells[k]));
+      if (!is_label || k == roles.seed || std::ranges::count(roles.y, k) > 0) continue;
+      sizes_by_label[k][std::string(row.cells[k])].insert(roles.x ? std::string(row.cells[*roles.x])
+                                                                  : std::to_string(row.place));
     }
     cells += row.cells.size();
     return cells < kMostCellsForLabels;

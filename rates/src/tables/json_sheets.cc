@@ -51,7 +51,7 @@ class Flattener final : public nlohmann::json_sax<Json> {
     what.remove_prefix(line_ > 0 && what.find(": ") != kNone ? what.find(": ") + 2
                                                              : what.find(']') + 2);
     RejectData(Where(), "it is not valid JSON: {}{}", what.substr(0, kLongestMessage),
-               token.ends_with('\'') ? ". If Python printed it, use json.dumps" : "");
+               AdviceFor(token));
   }
 
  private:
@@ -67,6 +67,12 @@ class Flattener final : public nlohmann::json_sax<Json> {
 
   [[nodiscard]] std::string Where() const {
     return line_ > 0 ? fmt::format("{}:{}", name_, line_) : name_;
+  }
+
+  [[nodiscard]] const char* AdviceFor(const std::string& token) const {
+    if (token.ends_with('\'')) return ". If Python printed it, use json.dumps";
+    const bool has_keys = !std::ranges::all_of(path_, &Step::in_array);
+    return has_keys ? "" : ". If it is a printed array, save that as CSV";
   }
 
   bool Open(bool array) {

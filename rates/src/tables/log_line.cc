@@ -29,15 +29,15 @@ bool StartsAsNumber(std::string_view word) {
 }
 
 bool IsNoise(std::string_view word) {
-  constexpr std::array<std::string_view, 10> kWords = {
-      "/", "INFO", "DEBUG", "WARN", "WARNING", "TRACE", "NOTICE", "-", "--", "->"};
+  constexpr std::array<std::string_view, 11> kWords = {
+      "\"", "/", "INFO", "DEBUG", "WARN", "WARNING", "TRACE", "NOTICE", "-", "--", "->"};
   return std::ranges::find(kWords, word) != kWords.end();
 }
 
 bool IsUnit(std::string_view word) {
-  constexpr std::array<std::string_view, 17> kUnits = {
-      "%",  "min", "h",  "k",   "K",   "M",   "G",       "B",      "kB",
-      "KB", "MB",  "GB", "KiB", "MiB", "GiB", "million", "billion"};
+  constexpr std::array<std::string_view, 16> kUnits = {
+      "%",  "h",  "k",  "K",   "M",   "G",   "B",       "kB",
+      "KB", "MB", "GB", "KiB", "MiB", "GiB", "million", "billion"};
   return SecondsIn(word) || std::ranges::find(kUnits, word) != kUnits.end();
 }
 
@@ -77,7 +77,7 @@ class Scanner {
   [[nodiscard]] std::string_view WordAt(std::size_t begin) const {
     std::size_t end = begin;
     for (char c = At(end);; c = At(++end)) {
-      if (!IsBlank(c) && !IsSign(c) && !IsPunctuation(c)) continue;
+      if (!IsBlank(c) && !IsSign(c) && !IsPunctuation(c) && (c != '"' || end == begin)) continue;
       const bool within_number = (c == ',' || c == ':') && end > begin && IsDigit(At(end - 1)) &&
                                  IsDigit(At(end + 1)) && StartsAsNumber(text_.substr(begin, 4));
       if (!within_number) break;
@@ -99,7 +99,11 @@ class Scanner {
   }
 
   void AddValue(std::string_view value, std::size_t end) {
-    if (!name_.empty()) line_.pairs.push_back({std::exchange(name_, {}), value});
+    if (!name_.empty()) {
+      line_.pairs.push_back({std::exchange(name_, {}), value});
+    } else if (IsNumber(value)) {
+      line_.numbers.push_back(value);
+    }
     sign_ = '\0';
     at_ = end;
   }
@@ -125,13 +129,15 @@ class Scanner {
 
   void TakeQuoted(std::size_t close) {
     const std::string_view quoted = text_.substr(at_ + 1, close - at_ - 1);
-    if (HasSign() && !IsSign(At(SkipBlanks(close + 1)))) {
+    const bool is_name = IsSign(At(SkipBlanks(close + 1)));
+    if (HasSign() && !is_name) {
       AddValue(quoted, close + 1);
       return;
     }
     EndName();
-    name_ = quoted;
-    at_ = close + 1;
+    // Any other quotes, such as those of R's print, are looked into.
+    if (is_name) name_ = quoted;
+    at_ = is_name ? close + 1 : at_ + 1;
   }
 
   void TakeWord() {
@@ -141,7 +147,8 @@ class Scanner {
       const std::size_t whole = EndOfValue(end);
       const std::string_view value = text_.substr(at_, whole - at_);
       AddValue(value.substr(0, value.find_last_not_of('.') + 1), whole);
-    } else if (HasSign() && At(end) == '(' && StartsAsNumber(WordAt(end + 1))) {
+    } else if ((HasSign() || word == "tensor") && At(end) == '(' &&
+               StartsAsNumber(WordAt(end + 1))) {
       at_ = end + 1;  // As in tensor(0.5).
     } else if (HasSign() && IsTextValue(end)) {
       AddValue(word, end);
@@ -194,6 +201,7 @@ class Scanner {
 
 void LogLine::Read(std::string_view text) {
   pairs.clear();
+  numbers.clear();
   label.clear();
   Scanner(text, *this).Run();
 }

@@ -14,7 +14,8 @@ struct LogLine {
     std::string_view value;
   };
   std::vector<Pair> pairs;
-  std::string label;  // The words that name no value.
+  std::vector<std::string_view> numbers;  // Those without a name.
+  std::string label;                      // The words that name no value.
 
   // The pairs refer to `text`. A value keeps any unit, factor or further numbers that belong to it,
   // so that a part of it cannot pass for the whole.

@@ -2,9 +2,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <utility>
 
+#include "input.h"
 #include "tables/formats.h"
 #include "tables/line_tally.h"
 #include "tables/log_line.h"
@@ -13,6 +15,8 @@
 
 namespace ratecheck::rates {
 namespace {
+
+constexpr const char* kLabel = "label";
 
 // Both are normalized. "finished step" will do for "step".
 bool EndsWithWords(std::string_view name, std::string_view words) {
@@ -42,6 +46,14 @@ void AddCell(Sheet& sheet, std::string name, std::uint32_t row, std::string_view
   }
 }
 
+void AddLine(Sheet& sheet, const LogLine& line, std::uint32_t row) {
+  constexpr std::size_t kMostNameless = 4;
+  for (std::size_t k = 0; k < std::min(line.numbers.size(), kMostNameless); ++k)
+    AddCell(sheet, fmt::format("number{}", k + 1), row, line.numbers[k]);
+  for (const auto& pair : line.pairs) AddCell(sheet, std::string(pair.name), row, pair.value);
+  if (!line.label.empty()) AddCell(sheet, kLabel, row, line.label);
+}
+
 // "Epoch 3/10" is the third. The total is the same throughout, so no exponent depends on this.
 void DropTotals(const Sheet& sheet, Sheet::Column& column) {
   const auto total = [&](const Sheet::Cell& cell) {
@@ -55,18 +67,64 @@ void DropTotals(const Sheet& sheet, Sheet::Column& column) {
   for (Sheet::Cell& cell : column.cells) cell.length -= static_cast<std::uint32_t>(first.size());
 }
 
-// Nothing marks where a name begins, so one that alone ends as a hinted name is taken for it.
-void ShortenNames(const TableHints& hints, std::vector<std::string>& names, Notes& notes) {
-  for (const std::string& hint : hints.names) {
-    const auto ends_so = [plain = Normalized(hint)](const std::string& name) {
-      return EndsWithWords(Normalized(name), plain);
+// Nothing marks where a name begins, so one that alone ends as a wanted name is taken for it.
+void ShortenNames(const std::vector<std::string>& wanted, Sheet& sheet, Notes& notes) {
+  for (const std::string& hint : wanted) {
+    const auto ends_so = [plain = Normalized(hint)](const Sheet::Column& column) {
+      return EndsWithWords(Normalized(column.name), plain);
     };
-    if (std::ranges::count_if(names, ends_so) != 1) continue;
-    std::string& name = *std::ranges::find_if(names, ends_so);
+    if (std::ranges::count_if(sheet.columns, ends_so) != 1) continue;
+    std::string& name = std::ranges::find_if(sheet.columns, ends_so)->name;
     if (Normalized(name) == Normalized(hint)) continue;
-    notes.push_back(fmt::format("'{}' was taken for {}.", Excerpt(name), hint));
-    name = hint;
+    notes.push_back(fmt::format("'{}' was taken for {}.", Excerpt(name), Trim(hint)));
+    name = Trim(hint);
   }
+}
+
+bool IsAmong(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::count(names, Normalized(name), Normalized) > 0;
+}
+
+std::vector<bool> RowsWithValues(const Sheet& sheet, const TableHints& hints) {
+  std::vector<bool> has_value(sheet.rows);
+  for (const Sheet::Column& column : sheet.columns) {
+    if (!IsAmong(hints.names, column.name) || IsAmong(hints.settings, column.name)) continue;
+    for (const Sheet::Cell& cell : column.cells) has_value[cell.row] = true;
+  }
+  return has_value;
+}
+
+// As for "Epoch 3" above its losses. Returns false, and changes nothing, unless the column is on no
+// line with a value and begins above them all.
+bool CarryDown(Sheet::Column& column, const std::vector<bool>& has_value) {
+  const auto first = static_cast<std::uint32_t>(
+      std::find(has_value.begin(), has_value.end(), true) - has_value.begin());
+  if (first == has_value.size() || column.cells.empty() || column.cells[0].row > first ||
+      std::ranges::any_of(column.cells,
+                          [&](const Sheet::Cell& cell) { return has_value[cell.row]; }))
+    return false;
+  std::deque<Sheet::Cell> carried;
+  auto next = column.cells.begin();
+  for (std::uint32_t row = first; row < has_value.size(); ++row) {
+    while (next != column.cells.end() && next->row < row) ++next;
+    if (has_value[row]) carried.push_back({row, (next - 1)->length, (next - 1)->offset});
+  }
+  // The last one stays, so that a size without any value is seen.
+  if (column.cells.back().row > carried.back().row) carried.push_back(column.cells.back());
+  column.cells = std::move(carried);
+  return true;
+}
+
+// Having no label sets a line apart from those with one. Returns the labels' column.
+std::optional<std::size_t> CompleteLabels(Sheet& sheet, std::vector<bool> lacks_label) {
+  const auto found = sheet.column_by_name.find(kLabel);
+  if (found == sheet.column_by_name.end()) return std::nullopt;
+  Sheet::Column& labels = sheet.columns[found->second];
+  for (const Sheet::Cell& cell : labels.cells) lacks_label[cell.row] = false;
+  for (std::uint32_t row = 0; row < lacks_label.size(); ++row) {
+    if (lacks_label[row]) sheet.Add(labels, row, "none");
+  }
+  return found->second;
 }
 
 }  // namespace
@@ -91,8 +149,9 @@ LogSigns LookForLog(std::string_view text, const std::string& name, const TableH
 
 Table ParseLogTable(std::string_view text, const std::string& name, const TableHints& hints,
                     const LogSigns& signs) {
-  std::vector<std::string> hinted(hints.names.size());
-  std::ranges::transform(hints.names, hinted.begin(), Normalized);
+  std::vector<std::string> hinted;
+  for (const auto* names : {&hints.names, &hints.settings})
+    std::ranges::transform(*names, std::back_inserter(hinted), Normalized);
   const auto is_wanted = [&](const LogLine::Pair& pair) {
     const std::string plain = Normalized(pair.name);
     return signs.hinted == 0 || std::ranges::any_of(hinted, [&](const std::string& h) {
@@ -106,9 +165,7 @@ Table ParseLogTable(std::string_view text, const std::string& name, const TableH
       others.Add(reader.line());
       return;
     }
-    const auto row = static_cast<std::uint32_t>(reader.line() - 1);
-    for (const auto& pair : line.pairs) AddCell(sheet, std::string(pair.name), row, pair.value);
-    if (!line.label.empty()) AddCell(sheet, "label", row, line.label);
+    AddLine(sheet, line, static_cast<std::uint32_t>(reader.line() - 1));
     if (sheet.columns.size() > kMostColumns)
       RejectTooWide(fmt::format("{}:{}", name, reader.line()));
   });
@@ -116,10 +173,18 @@ Table ParseLogTable(std::string_view text, const std::string& name, const TableH
     column.name.erase(column.name.find_last_not_of('\n') + 1);
     DropTotals(sheet, column);
   }
-  Table table{.name = name, .columns = sheet.Names()};
   Notes notes;
   others.Report("Other lines of the log skipped", notes);
-  ShortenNames(hints, table.columns, notes);
+  ShortenNames(hints.names, sheet, notes);
+  ShortenNames(hints.settings, sheet, notes);
+  const std::vector<bool> has_value = RowsWithValues(sheet, hints);
+  for (Sheet::Column& column : sheet.columns) {
+    if (IsAmong(hints.settings, column.name) && CarryDown(column, has_value))
+      notes.push_back(fmt::format(
+          "{} stands on lines of its own, and was taken to hold for those below.", column.name));
+  }
+  Table table{
+      .name = name, .columns = sheet.Names(), .label_column = CompleteLabels(sheet, has_value)};
   table.scan = ScanOf(std::move(sheet), 0, notes, name);
   return table;
 }

@@ -33,6 +33,17 @@ std::string WithAsciiSigns(std::string_view cell) {
   return text.erase(0, text.find_first_not_of(" '"));
 }
 
+// As papers print it: 5 \times 10^{-3} becomes 5e-3.
+void ShortenPowerOfTen(std::string& text) {
+  if (text.find('^') == kNone) return;
+  std::erase_if(text, [](char c) { return c == '{' || c == '}' || c == ' '; });
+  for (const std::string_view times :
+       {"\\times10^", "\\cdot10^", "\u00d710^", "\u00b710^", "x10^", "*10^"}) {
+    if (const std::size_t at = text.find(times); at != kNone)
+      text.erase(at + 1, times.size() - 1)[at] = 'e';
+  }
+}
+
 // Removes the marks from 1,234,567, and leaves 12,34 and 0,123 as they are.
 void Ungroup(std::string& text, char mark) {
   std::size_t at = text.starts_with('-') ? 1 : 0;
@@ -99,22 +110,34 @@ Readings ReadingsOf(std::string_view cell) {
     pointed[comma] = '.';
     if (const std::optional<double> number = PlainNumber(pointed)) return {std::nullopt, number};
   }
-  const std::string text = WithAsciiSigns(cell);
+  std::string text = WithAsciiSigns(cell);
+  ShortenPowerOfTen(text);
   return {Read(text, '.'), Read(text, ',')};
 }
 
 std::optional<double> SecondsIn(std::string_view unit) {
-  constexpr std::array<std::pair<std::string_view, double>, 9> kUnits = {{{"ns", 1e-9},
-                                                                          {"us", 1e-6},
-                                                                          {"\u00b5s", 1e-6},
-                                                                          {"\u03bcs", 1e-6},
-                                                                          {"ms", 1e-3},
-                                                                          {"s", 1},
-                                                                          {"sec", 1},
-                                                                          {"secs", 1},
-                                                                          {"seconds", 1}}};
+  constexpr std::array<std::pair<std::string_view, double>, 19> kUnits = {{{"ns", 1e-9},
+                                                                           {"nsec", 1e-9},
+                                                                           {"nanosecond", 1e-9},
+                                                                           {"us", 1e-6},
+                                                                           {"\u00b5s", 1e-6},
+                                                                           {"\u03bcs", 1e-6},
+                                                                           {"usec", 1e-6},
+                                                                           {"microsecond", 1e-6},
+                                                                           {"ms", 1e-3},
+                                                                           {"msec", 1e-3},
+                                                                           {"millisec", 1e-3},
+                                                                           {"millisecond", 1e-3},
+                                                                           {"s", 1},
+                                                                           {"sec", 1},
+                                                                           {"second", 1},
+                                                                           {"min", 60},
+                                                                           {"minute", 60},
+                                                                           {"hr", 3600},
+                                                                           {"hour", 3600}}};
+  const std::string_view singular = unit.substr(0, unit.size() - (unit.ends_with('s') ? 1 : 0));
   for (const auto& [name, seconds] : kUnits) {
-    if (name == unit) return seconds;
+    if (name == unit || name == singular) return seconds;
   }
   return std::nullopt;
 }

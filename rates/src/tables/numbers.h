@@ -13,14 +13,14 @@ enum class Decimal { kUnknown, kPoint, kComma, kDoubtful };
 std::optional<double> PlainNumber(std::string_view cell);
 
 // The cell's value under each decimal mark, the other one then grouping thousands. Also reads
-// Fortran's exponents, 1/64, 2^-6, 5%, and a time such as 5 ms, in seconds.
+// Fortran's exponents, 1/64, 2^-6, 5 x 10^-3, 5%, and a time such as 5 ms, in seconds.
 struct Readings {
   std::optional<double> with_point;
   std::optional<double> with_comma;
 };
 Readings ReadingsOf(std::string_view cell);
 
-// Of a unit from ns to s.
+// Of a unit from ns to hours.
 std::optional<double> SecondsIn(std::string_view unit);
 
 bool IsNumber(std::string_view cell);

@@ -31,7 +31,8 @@ struct Series {
 
 // What a request means in one table.
 struct ColumnRoles {
-  std::optional<std::size_t> x = {};  // None if the sizes are in the header.
+  std::optional<std::size_t> x = {};  // None if the sizes are in the header, or count the values.
+  bool sizes_in_header = false;
   std::vector<std::size_t> y = {};
   std::optional<std::size_t> seed = {};
   std::optional<std::size_t> error = {};
@@ -51,6 +52,9 @@ Notes CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles&
 // Throws if rows that share a size and a run differ in a column that looks like a setting, since
 // they are then neither replicates nor a restart.
 void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const CurveRequest& request);
+
+// The same where the sizes are in the header, and each row would be taken for a run.
+void RejectNamedRows(const Table& table, const ColumnRoles& roles, const CurveRequest& request);
 
 // Notes a column of labels that parts the first rows into curves, even if they share no size.
 void NoteLabelledCurves(const Table& table, const ColumnRoles& roles, const CurveRequest& request,

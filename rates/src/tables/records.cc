@@ -36,6 +36,16 @@ std::string_view WithoutEmphasis(std::string_view cell) {
   return cell;
 }
 
+bool IsLatexRule(std::string_view line) {
+  return Trim(line).starts_with('\\') && line.find('&') == kNone;
+}
+
+// The end of the row goes, and so does the {} that pandas puts into an empty heading.
+std::string_view WithoutLatex(std::string_view cell) {
+  cell = WithoutEmphasis(Trim(cell.substr(0, cell.find("\\\\"))));
+  return cell == "{}" ? "" : cell;
+}
+
 }  // namespace
 
 bool RecordReader::Next() {
@@ -43,7 +53,8 @@ bool RecordReader::Next() {
     if (rest_.starts_with("\ufeff")) rest_.remove_prefix(3);  // Files were joined here.
     line_ = next_line_++;
     FindLineEnd(0);
-    const bool has_content = text_.find_first_not_of(" \t,;|-=:+") != kNone;
+    const bool has_content = text_.find_first_not_of(" \t,;|-=:+") != kNone &&
+                             !(separator_ == '&' && IsLatexRule(text_));
     if (has_content) {
       const std::size_t start = text_.find_first_not_of(" \t");
       const std::size_t marker = CommentMarkerLength(text_.substr(start));
@@ -99,6 +110,7 @@ std::size_t RecordReader::ReadPlain(std::size_t at) {
   while (end < text_.size() && !ends_cell(end)) ++end;
   std::string_view cell = text_.substr(at, end - at);
   while (!cell.empty() && IsBlank(cell.back())) cell.remove_suffix(1);
+  if (separator_ == '&') cell = Unescaped(Unescaped(WithoutLatex(cell), "\\_"), "\\%");
   if (separator_ == '|') cell = Unescaped(Unescaped(WithoutEmphasis(cell), "\\|"), "\\_");
   cells_.push_back(cell);
   return end;

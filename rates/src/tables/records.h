@@ -9,7 +9,7 @@
 
 namespace ratecheck::rates {
 
-// Beside tab, ';', '|' and ',': any run of blanks, and a run of at least two.
+// Beside tab, ';', '|', ',' and LaTeX's '&': any run of blanks, and a run of at least two.
 inline constexpr char kBlanks = ' ';
 inline constexpr char kWideBlanks = '_';
 

@@ -54,22 +54,6 @@ std::vector<Decimal> FindDecimals(const Table& table) {
   return decimals;
 }
 
-void AddRowNumbers(Table& table) {
-  table.columns.emplace_back(kRowNumbers);
-  table.scan = [scan = table.scan](const RowVisitor& visit) {
-    std::size_t count = 0;
-    std::vector<std::string_view> cells;
-    return scan([&](const Row& row) {
-      // Units under the header are no row.
-      if (count > 0 || std::ranges::any_of(row.cells, IsNumber)) ++count;
-      const std::string number = count > 0 ? std::to_string(count) : "";
-      cells.assign(row.cells.begin(), row.cells.end());
-      cells.emplace_back(number);
-      return visit({row.place, cells});
-    });
-  };
-}
-
 }  // namespace
 
 std::string Table::Where(std::size_t place) const {
@@ -105,7 +89,7 @@ Table ParseTable(std::string bytes, const std::string& name, const TableHints& h
                                     : ParseTextTable(std::move(text), name, hints);
   for (std::string& column : table.columns) column = std::string(Trim(reports::OneLine(column)));
   table = AdaptGoogleBenchmark(std::move(table));
-  if (hints.numbers_rows) AddRowNumbers(table);
+
   table.decimals = hints.decimal == Decimal::kUnknown
                        ? FindDecimals(table)
                        : std::vector(table.columns.size(), hints.decimal);

@@ -19,8 +19,6 @@ inline constexpr std::size_t kLongestTableLine = 1 << 20;
 inline constexpr std::size_t kMostColumns = 100'000;
 inline constexpr std::size_t kDeepestJson = 64;
 
-inline constexpr std::string_view kRowNumbers = "@row";
-
 using Notes = std::vector<std::string>;
 
 struct Row {
@@ -33,9 +31,10 @@ using RowVisitor = std::function<bool(const Row&)>;
 struct TableHints {
   // Columns that will be asked for. They tell the header from a title, and one table from another.
   std::vector<std::string> names = {};
+  // Those that describe a value, such as its size, and in a log may stand on a line above it.
+  std::vector<std::string> settings = {};
   bool numeric_header = false;
-  // Adds the column kRowNumbers, and lets the file have just one other.
-  bool numbers_rows = false;
+  bool single_column = false;  // One would be enough.
   // Every line after the header is a whole row, and one that is not is an error.
   bool strict = false;
   Decimal decimal = Decimal::kUnknown;
@@ -48,7 +47,8 @@ struct Table {
   std::string why_unnamed = {};           // If there is a header that could not be used.
   bool has_lines = true;
   bool has_semicolons = false;
-  std::vector<Decimal> decimals = {};  // For each column.
+  std::optional<std::size_t> label_column = {};  // In a log, for the words that name no value.
+  std::vector<Decimal> decimals = {};            // For each column.
   // Returns what was passed over or assumed, for the user to see.
   std::function<Notes(const RowVisitor&)> scan = {};
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "data/data_file.h"
+#include "tables/columns.h"
 #include "tables/repeats.h"
 
 namespace ratecheck::rates {
@@ -22,6 +23,7 @@ class CurveReader {
 
   void Add(const Table& table) {
     roles_ = FindRoles(table, request_);
+    RejectNamedRows(table, roles_, request_);
     std::vector<std::size_t> before;
     before.reserve(series_.size());
     for (const Series& series : series_) before.push_back(series.readings.size());
@@ -233,11 +235,15 @@ Decimal ParseDecimal(std::string_view word, std::string_view where) {
 
 TableHints CurveRequest::Hints() const {
   TableHints hints{.names = y,
+                   .settings = groups,
                    .numeric_header = x == kSizesInHeader,
-                   .numbers_rows = x == kRowNumbers,
+                   .single_column = x == kSizesByRow,
                    .decimal = decimal};
-  hints.names.insert(hints.names.end(), {x, seed_column, stderr_column});
-  hints.names.insert(hints.names.end(), groups.begin(), groups.end());
+  hints.settings.insert(hints.settings.end(), {x, seed_column});
+  hints.names.insert(hints.names.end(), hints.settings.begin(), hints.settings.end());
+  hints.names.push_back(stderr_column);
+  for (const std::string& condition : conditions)
+    hints.settings.push_back(condition.substr(0, condition.find_first_of(kRelationSigns, 1)));
   return hints;
 }
 

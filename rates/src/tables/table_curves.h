@@ -13,6 +13,8 @@ namespace ratecheck::rates {
 
 // In place of a column of sizes: the columns whose names are numbers, with one run in each row.
 inline constexpr std::string_view kSizesInHeader = "@header";
+// Or: 1 for each run's first value, 2 for its second, and so on.
+inline constexpr std::string_view kSizesByRow = "@row";
 
 enum class Repeats { kAuto, kLast, kReplicates };
 enum class Wide { kAuto, kSeeds, kGroups };

@@ -17,6 +17,14 @@ namespace {
 // A header is held against this many rows, so that a later table of another width has no say.
 constexpr std::size_t kRowsBelow = 20;
 
+std::vector<const Record*> RowsOfWidth(std::span<const Record> records, std::size_t width) {
+  std::vector<const Record*> rows;
+  for (const Record& record : records) {
+    if (record.is_row && record.cells.size() == width) rows.push_back(&record);
+  }
+  return rows;
+}
+
 // Those of the commonest width among the first rows.
 std::vector<const Record*> RowsOf(std::span<const Record> records) {
   std::map<std::size_t, std::size_t> numbers_by_width;
@@ -28,15 +36,20 @@ std::vector<const Record*> RowsOf(std::span<const Record> records) {
   if (seen == 0) return {};
   const std::size_t width =
       std::ranges::max_element(numbers_by_width, {}, [](const auto& w) { return w.second; })->first;
-  std::vector<const Record*> rows;
-  for (const Record& record : records) {
-    if (record.is_row && record.cells.size() == width) rows.push_back(&record);
-  }
-  return rows;
+  return RowsOfWidth(records, width);
+}
+
+// A printed data frame leaves out the labels that repeat, so most of its rows may be short.
+std::vector<const Record*> WidestRows(std::span<const Record> records) {
+  std::size_t width = 0;
+  for (const Record& record : records.first(std::min(kRowsBelow, records.size())))
+    width = std::max(width, record.is_row ? record.cells.size() : 0);
+  return RowsOfWidth(records, width);
 }
 
 // The header of a data frame without names counts its columns from 0.
 bool CountsColumns(const std::vector<std::string>& cells) {
+  if (cells.size() == 1) return cells[0] == "0";
   const std::size_t unnamed = cells[0].empty() ? 1 : 0;
   std::size_t counting = unnamed;
   while (counting < cells.size() && cells[counting] == std::to_string(counting - unnamed))
@@ -60,8 +73,8 @@ std::size_t CountNumbers(SampledRows rows) {
 
 std::size_t CountDistinct(const std::vector<std::string>& names) {
   std::set<std::string> distinct(names.begin(), names.end());
-  distinct.erase("");
-  distinct.erase("|");  // Or blanks would split a markdown table better than its bars.
+  // Or blanks would seem to split markdown and LaTeX better than their own marks.
+  for (const char* mark : {"", "|", "&", "\\\\"}) distinct.erase(mark);
   return distinct.size();
 }
 
@@ -71,7 +84,15 @@ class Search {
   Search(std::string_view text, char separator, const std::string& name, const TableHints& hints)
       : records_(Sample(text, separator, name, FewestCells(hints))),
         separator_(separator),
-        hints_(hints) {}
+        hints_(hints) {
+    // NumPy writes its header as it is given, whatever parts the numbers.
+    for (Record& record : records_) {
+      if (!record.is_comment || record.cells.size() > 1) continue;
+      const std::vector<Record> words = Sample(record.text, kBlanks, name);
+      if (!IsAligned(separator) && !words.empty() && CountHinted(hints, words[0].cells) > 1)
+        record.cells = words[0].cells;
+    }
+  }
 
   void TryLines(std::optional<Candidate>& best) const {
     Consider(WithoutHeader(), best);
@@ -87,16 +108,21 @@ class Search {
     }
   }
 
-  // The two or three lines right above the first row.
+  // Two or three lines near the first row, of which only the last must be free of numbers.
   void TryStacks(std::optional<Candidate>& best) const {
-    const auto end = static_cast<std::size_t>(std::ranges::find(records_, true, &Record::is_row) -
-                                              records_.begin());
-    for (std::size_t count = 2; count <= std::min<std::size_t>(3, end); ++count)
-      Consider(WithStack(end - count, end), best);
+    constexpr std::size_t kMostLines = 3;
+    const auto first_row = static_cast<std::size_t>(
+        std::ranges::find(records_, true, &Record::is_row) - records_.begin());
+    for (std::size_t end = first_row; end <= std::min(first_row + kMostLines, records_.size());
+         ++end) {
+      for (std::size_t count = 2; count <= std::min(kMostLines, end); ++count) {
+        if (records_[end - 1].numbers == 0) Consider(WithStack(end - count, end), best);
+      }
+    }
   }
 
  private:
-  static std::size_t FewestCells(const TableHints& hints) { return hints.numbers_rows ? 1 : 2; }
+  static std::size_t FewestCells(const TableHints& hints) { return hints.single_column ? 1 : 2; }
 
   static void Consider(std::optional<Candidate> candidate, std::optional<Candidate>& best) {
     if (candidate && (!best || candidate->score > best->score)) best = std::move(candidate);
@@ -109,6 +135,7 @@ class Search {
   [[nodiscard]] TextLayout Start(const Record& top, SampledRows rows) const {
     const std::vector<std::string>& first = rows[0]->cells;
     return {.separator = separator_,
+            .field_extents = FieldExtents(rows),
             .first_numeric =
                 static_cast<std::size_t>(std::ranges::find_if(first, IsNumber) - first.begin()),
             .lines_above = static_cast<std::size_t>(
@@ -123,7 +150,12 @@ class Search {
 
   [[nodiscard]] std::optional<Candidate> WithoutHeader() const {
     const std::vector<const Record*> rows = RowsFrom(0);
-    if (rows.empty()) return std::nullopt;
+    // Where one column will do, 8,5 is more likely one number than two.
+    const auto is_one_number = [](const Record* row) { return IsNumber(row->text); };
+    if (rows.empty() ||
+        (hints_.single_column && separator_ == ',' && hints_.decimal != Decimal::kPoint &&
+         std::ranges::all_of(rows, is_one_number)))
+      return std::nullopt;
     const Record& start =
         hints_.strict ? *std::ranges::find(records_, false, &Record::is_comment) : *rows[0];
     TextLayout layout = Start(start, rows);
@@ -153,11 +185,13 @@ class Search {
   }
 
   [[nodiscard]] std::optional<Candidate> WithStack(std::size_t first, std::size_t end) const {
-    const std::vector<const Record*> rows = RowsFrom(end);
+    const auto below = std::span(records_).subspan(end);
+    const std::vector<const Record*> rows =
+        IsAligned(separator_) ? WidestRows(below) : RowsOf(below);
     const auto lines = std::span(records_).subspan(first, end - first);
     if (rows.empty() || std::ranges::any_of(lines, &Record::is_comment)) return std::nullopt;
     TextLayout layout = Start(lines[0], rows);
-    layout.names = StackedNames(lines, rows, separator_);
+    NameStackedColumns(lines, layout, rows[0]->cells.size());
     std::vector<std::string> spellings = layout.names;
     for (const std::string& name : layout.names)
       spellings.push_back(name.substr(name.rfind('.') + 1));
@@ -178,7 +212,7 @@ class Search {
 
 std::optional<TextLayout> FindLayout(std::string_view text, const std::string& name,
                                      const TableHints& hints) {
-  constexpr std::array kSeparators = {'\t', ';', '|', ',', kBlanks, kWideBlanks};
+  constexpr std::array kSeparators = {'\t', ';', '|', ',', '&', kBlanks, kWideBlanks};
   std::optional<Candidate> best;
   for (const char separator : kSeparators) Search(text, separator, name, hints).TryLines(best);
   if (!best) return std::nullopt;

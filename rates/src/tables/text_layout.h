@@ -17,8 +17,10 @@ struct TextLayout {
   std::vector<std::string> names = {};  // For each column, and empty where it has none.
   std::string why_unnamed = {};
   std::string_view header = {};
-  std::vector<Extent> name_extents = {};  // If the table is aligned and each column has a name.
-  std::size_t first_numeric = 0;          // The first column that holds numbers.
+  std::vector<Extent> name_extents = {};   // If the table is aligned and each column has a name.
+  std::vector<Extent> field_extents = {};  // If the whole rows line up.
+  std::size_t index_columns = 0;  // So many come first, in which a blank repeats the cell above.
+  std::size_t first_numeric = 0;  // The first column that holds numbers.
   std::string_view body = {};
   std::size_t body_line = 1;
   std::size_t lines_above = 0;  // Other than comments.

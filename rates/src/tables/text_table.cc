@@ -37,6 +37,7 @@ class BodyScan {
       if (reader_.is_comment() || reader_.text() == layout_.header) {
         if (!reader_.is_comment()) FollowHeader(layout_.names);
       } else if (Arrange()) {
+        RepeatIndex();
         more = visit({reader_.line(), row_});
         ++rows_;
       }
@@ -90,7 +91,9 @@ class BodyScan {
     std::ranges::fill(row_, std::string_view());
     if (cells.size() != column_of_.size()) {
       if (strict_) RejectWidth(cells.size());
-      if (cells.size() < column_of_.size() && PlaceByAlignment(cells)) return true;
+      if (cells.size() < column_of_.size() &&
+          (PlaceUnder(layout_.name_extents, cells) || PlaceUnder(layout_.field_extents, cells)))
+        return true;
       if (!starts_as_row && !MayBeRow(cells)) return Skip(prose_);
       if (cells.size() > column_of_.size() ||
           (IsAligned(layout_.separator) && rows_ > 0 && !reader_.rest().empty()))
@@ -103,6 +106,13 @@ class BodyScan {
       if (column_of_[k] != kNoColumn) row_[column_of_[k]] = cells[k];
     }
     return true;
+  }
+
+  void RepeatIndex() {
+    index_.resize(layout_.index_columns);
+    std::size_t k = 0;
+    for (; k + 1 < index_.size() && row_[k].empty(); ++k) row_[k] = index_[k];
+    for (; k < index_.size(); ++k) index_[k] = row_[k];
   }
 
   bool Skip(LineTally& tally) const {
@@ -131,8 +141,7 @@ class BodyScan {
   }
 
   // In an aligned table only their places show which cells are empty.
-  bool PlaceByAlignment(std::span<const std::string_view> cells) {
-    const std::vector<Extent>& names = layout_.name_extents;
+  bool PlaceUnder(const std::vector<Extent>& names, std::span<const std::string_view> cells) {
     if (names.size() != row_.size() || std::ranges::count_if(cells, IsNumber) == 0) return false;
     const std::vector<Extent> extents = reader_.Extents();
     // Single spaces line up by chance.
@@ -173,6 +182,7 @@ class BodyScan {
   std::vector<std::size_t> column_of_;          // For each cell of a record.
   std::vector<std::string_view> row_;
   std::vector<std::string_view> uncommented_;
+  std::vector<std::string> index_;  // Of the row above.
   std::size_t rows_ = 0;
   LineTally headers_;
   LineTally prose_;
