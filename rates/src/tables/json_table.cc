@@ -52,7 +52,7 @@ bool LooksLikeJson(std::string_view text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   // Flat dictionaries that Python printed are read as a log.
   if (text.starts_with("{'")) return line.find('[') != std::string_view::npos;
-  if (!text.starts_with('[')) return text.starts_with('{');
+  if (!text.starts_with('[')) return text.starts_with('{') && !text.starts_with("{} &");
   // Unlike a title such as "[INFO] started".
   const std::size_t second = text.find_first_not_of(" \t\n", 1);
   return (second != std::string_view::npos &&
