@@ -126,6 +126,7 @@ TEST(LossSurface, AStrayRunDoesNotMoveTheLaw) {
   Runs runs = RunsOfALaw(true);
   runs.points[10].value *= 1.5;
   const Study study = StudyLossSurface(runs, true, {.threads = 2});
+  EXPECT_THAT(study.notes, testing::Contains(HasSubstr("50% above the law")));
   EXPECT_NEAR(Value(study, "E"), 1.7, 0.01);
   EXPECT_NEAR(Value(study, "alpha"), 0.34, 0.003);
   EXPECT_NEAR(Value(study, "beta"), 0.28, 0.003);
@@ -137,6 +138,25 @@ TEST(LossSurface, OneRatioOfTokensToSizeIsRefused) {
   for (LawPoint& point : runs.points) point.sizes[1] = 20 * point.sizes[0];
   EXPECT_THAT([&] { StudyLossSurface(runs, false, {}); },
               testing::ThrowsMessage<BadData>(HasSubstr("cannot be told apart")));
+}
+
+TEST(LossSurface, TwoValuesOfASizeAreRefused) {
+  for (const std::size_t term : {0U, 1U}) {
+    Runs runs = RunsOfALaw(false);
+    for (bool large = false; LawPoint & point : runs.points)
+      point.sizes[term] = std::exchange(large, !large) ? 1e9 : 1e8;
+    EXPECT_THAT([&] { StudyLossSurface(runs, false, {}); },
+                testing::ThrowsMessage<BadData>(HasSubstr("only two values")));
+  }
+}
+
+TEST(Isoflop, RoundingSplitsNoBudgetAndADivergedRunIsNamed) {
+  Runs runs = RunsOfALaw(true);
+  for (LawPoint& point : runs.points) point.sizes[1] *= 1 + 1e-5 * std::sin(point.value);
+  EXPECT_EQ(StudyIsoflop(runs).minima.size(), 4);
+  EXPECT_THAT(StudyIsoflop(runs).notes, testing::IsEmpty());
+  runs.points[6].value = 9;
+  EXPECT_THAT(StudyIsoflop(runs).notes, testing::Contains(HasSubstr("a loss of 9")));
 }
 
 TEST(Isoflop, FindsTheExponentOfTheLawAndNamesABudgetWithoutAMinimum) {

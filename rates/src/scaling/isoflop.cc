@@ -14,6 +14,10 @@
 namespace ratecheck::rates {
 namespace {
 
+constexpr double kStrayLoss = 1.5;  // Times the median of its budget.
+// A compute that is worked out from rounded sizes is not exactly its budget.
+constexpr double kSameBudget = 1.001;
+
 // Least squares in powers of x less its mean.
 struct Polynomial {
   Polynomial(const std::vector<double>& x, const std::vector<double>& y, Eigen::Index degree) {
@@ -65,6 +69,14 @@ void AddMinimum(double budget, const FigureCurve& curve, Study& study) {
     remark("has no minimum within its sizes, and is left out");
     return;
   }
+  std::vector<double> sorted = y;
+  std::ranges::sort(sorted);
+  if (sorted.back() > kStrayLoss * sorted[sorted.size() / 2]) {
+    study.notes.push_back(
+        fmt::format("Warning: a loss of {:g} in the budget {:g} is far above its others, and pulls "
+                    "the parabola. If that run diverged, leave it out with --where.",
+                    sorted.back(), budget));
+  }
   study.minima.push_back({{std::exp(best), budget}, parabola.At(best)});
 }
 
@@ -75,8 +87,12 @@ Study StudyIsoflop(const Runs& runs) {
   const std::string& compute = runs.names[1];
   Study study{.law = fmt::format("the best {} = K {}^a", size, compute), .notes = runs.notes};
   std::map<double, FigureCurve> budgets;
-  for (const LawPoint& point : runs.points)
-    budgets[point.sizes[1]].points.push_back({point.sizes[0], {point.value}});
+  std::vector<LawPoint> points = runs.points;
+  std::ranges::stable_sort(points, {}, [](const LawPoint& point) { return point.sizes[1]; });
+  for (double budget = 0; const LawPoint& point : points) {
+    if (point.sizes[1] > kSameBudget * budget) budget = point.sizes[1];
+    budgets[budget].points.push_back({point.sizes[0], {point.value}});
+  }
   FigureResult curves{
       .id = "isoflop/curves",
       .title = "The loss within each budget",
@@ -93,7 +109,7 @@ Study StudyIsoflop(const Runs& runs) {
   if (study.minima.size() < kFewestSizes) {
     RejectData(runs.file,
                "{} of its {} values of {} have a minimum between three or more sizes, and an "
-               "exponent needs {}; the runs of one budget must have exactly the same {}",
+               "exponent needs {}; the runs of one budget must have the same {}, to within 0.1%",
                study.minima.size(), budgets.size(), compute, kFewestSizes, compute);
   }
 

@@ -23,6 +23,9 @@ constexpr std::size_t kResamples = 1000;
 // anything.
 constexpr std::size_t kPointsToResample = 10;
 
+// An exact power law gives a floor that is all rounding, with a narrow interval of its own.
+constexpr double kRounding = 1e-6;
+
 // The floor, and for each term the logarithm of its value at the centre and its exponent.
 constexpr int kParameters = 1 + 2 * kMostTerms;
 using Parameters = Eigen::Matrix<double, kParameters, 1>;
@@ -190,14 +193,13 @@ Fitted LawFit::Estimate(std::string name, std::string meaning,
 Fitted LawFit::Floor() const { return Estimate("E", "the floor", &Law::floor); }
 
 bool LawFit::identifies_floor() const {
-  // An exact power law gives a floor that is all rounding, with a narrow interval of its own.
-  constexpr double kRounding = 1e-6;
   const Interval floor = Floor().interval;
   return floor.lower > floor.upper / 2 && floor.lower > kRounding * lowest_value;
 }
 
 std::string LawFit::FloorWarning() const {
   const Interval floor = Floor().interval;
+  if (floor.upper <= kRounding * lowest_value) return "floor unidentified: the values show none";
   return fmt::format("floor unidentified: any from {:.3g} to {:.3g} fits", floor.lower,
                      floor.upper);
 }

@@ -20,6 +20,29 @@ double Compute(const LawPoint& point) {
   return kFlopsPerParameterAndToken * point.sizes[0] * point.sizes[1];
 }
 
+// Two values leave one difference, for a coefficient and an exponent.
+void CheckLevels(const Runs& runs, std::size_t term) {
+  constexpr double kSameLevel = 1.05;
+  const auto size = [&](const LawPoint& point) { return point.sizes[term]; };
+  const auto [least, most] = std::ranges::minmax(runs.points, {}, size);
+  const auto is_between = [&](double value) {
+    return value > kSameLevel * size(least) && kSameLevel * value < size(most);
+  };
+  if (std::ranges::any_of(runs.points, is_between, size)) return;
+  RejectData(runs.file, "it has only two values of {}, which fit any exponent; add runs at a third",
+             term == 0 ? runs.names[0] : "the tokens");
+}
+
+void NoteStrayRun(const Runs& runs, const Law& law, Notes& notes) {
+  constexpr double kStray = 1.25;
+  const auto ratio = [&](const LawPoint& point) { return point.value / law.At(point.sizes); };
+  const LawPoint& worst = *std::ranges::max_element(runs.points, {}, ratio);
+  if (ratio(worst) < kStray) return;
+  notes.push_back(
+      fmt::format("The run with N = {:g} and D = {:g} is {:.0f}% above the law. Did it diverge?",
+                  worst.sizes[0], worst.sizes[1], 100 * (ratio(worst) - 1)));
+}
+
 void CheckSeparable(const Runs& runs) {
   constexpr double kMostCorrelation = 0.999;
   if (runs.points.size() < FewestLawPoints(2)) {
@@ -85,6 +108,7 @@ Study StudyLossSurface(Runs runs, bool from_compute, LawOptions options) {
     if (from_compute) point.sizes[1] /= kFlopsPerParameterAndToken * point.sizes[0];
   }
   CheckSeparable(runs);
+  for (const std::size_t term : {0U, 1U}) CheckLevels(runs, term);
   options.terms = 2;
   options.huber = kHuber;
   const LawFit fit = FitLaw(runs.points, options);
@@ -101,6 +125,7 @@ Study StudyLossSurface(Runs runs, bool from_compute, LawOptions options) {
       Figures(runs, fit.law)};
   study.notes.push_back(fmt::format("The law misses the {} runs by {:.2g}%, as a root mean square.",
                                     runs.points.size(), 100 * fit.typical_miss));
+  NoteStrayRun(runs, fit.law, study.notes);
   if (!study.identified)
     study.notes.push_back(
         fmt::format("Warning: {}, and the exponents move with it.", fit.FloorWarning()));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 #include <tuple>
 
 #include "data/data_file.h"
@@ -24,6 +25,26 @@ double Positive(const Table& table, const Row& row, std::size_t column) {
       table.Where(row.place),
       "{} is '{}', but must be a positive number; mend it, or leave the row out with --where",
       table.Label(column), Excerpt(row.cells[column]));
+}
+
+// A column of a few labels, such as an architecture's, may part the runs into different laws.
+void NoteLabels(const Table& table, const RowFilter& filter, Notes& notes) {
+  constexpr std::size_t kMostLabels = 4;
+  std::vector<std::set<std::string>> labels(table.columns.size());
+  std::size_t rows = 0;
+  table.scan([&](const Row& row) {
+    if (!filter.Keeps(row)) return true;
+    for (std::size_t k = 0; k < labels.size(); ++k) {
+      if (labels[k].size() <= kMostLabels && !IsMissing(row.cells[k]) && !IsNumber(row.cells[k]))
+        labels[k].emplace(row.cells[k]);
+    }
+    return ++rows < kMostRuns;
+  });
+  for (std::size_t k = 0; k < labels.size(); ++k) {
+    if (labels[k].size() > 1 && labels[k].size() <= kMostLabels)
+      notes.push_back(fmt::format(
+          "Runs with different {} were fitted together; --where parts them.", table.Label(k)));
+  }
 }
 
 }  // namespace
@@ -60,6 +81,7 @@ Runs ReadRuns(const RunsRequest& request) {
   });
   incomplete.Report("Rows skipped that lack a number", runs.notes, table.has_lines);
   if (runs.points.empty()) filter.RejectIfNothingMeets();
+  NoteLabels(table, filter, runs.notes);
   std::ranges::sort(runs.points, {},
                     [](const LawPoint& p) { return std::tuple(p.value, p.sizes); });
   if (request.drop_highest > 0) {
