@@ -86,6 +86,7 @@ ratecheck_add_library(rates
   src/tables/hidden_groups.cc
   src/tables/json_sheets.cc
   src/tables/json_table.cc
+  src/tables/log_columns.cc
   src/tables/log_line.cc
   src/tables/log_table.cc
   src/tables/numbers.cc

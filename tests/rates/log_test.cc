@@ -38,6 +38,7 @@ TEST(Log, ReadsNamedValuesHoweverTheyArePrinted) {
                            "n [{}], err: {} +/- 0.01",
                            "n={0} err={2} ms",
                            "n={0} err={2} milliseconds",
+                           "n={0} err: {2} ms/step",
                            "n {} err tensor({})",
                            R"([1] "n = {} err = {}")",
                            "n = {}\n-----\nerr = {}",
@@ -67,13 +68,17 @@ TEST(Log, APartNeverPassesForTheWhole) {
            {"n={} err={} * 7", "t:3: err is '0.5 * 7'"},
            {"n={0} err={1}\neval: n={0} err=9", "--group label"},
            {"n={} err=[{}, 0.1]", "t:3: err is '0.5, 0.1'"},
+           {"n={} err: 1min 20s", "err is '1min 20s'"},
+           {"n={} err: 1 min 20 s", "err is '1 min 20 s'"},
+           {"n={} a/b err: {}/0.9", "err is '0.5/0.9'"},
+           {"lr = 1\nn={0} err={1}\nlr = 2\nn={0} err=9", "--group lr"},
            {"n={} k, err={}", "t:3: n is '10 k'"},
            {"n={0} err={1}\nn={0}1 err=nan", "t:4: err is nan"},
            {"n={0} train: {{err: {1}}} val: {{err: 9}}", "both named 'err'"},
            {"n={} train err={}, val err=9", "train err, val err"},
            {"[adam] n={0} err={1}\n[sgd] n={0} err=9", "--group label"},
            {"n={0} err={1} lr=1\nn={0} err=9 lr=2", "--group lr"},
-           {"n={} error={}", "did you mean 'error'?"},
+           {"n={} error={}", "n, error"},
            {"err = {1}\nn = {0}", "no row has a number for both"}}) {
     const std::string text = Log(line);
     EXPECT_THAT([&] { Curves(text); }, ThrowsMessage<BadData>(HasSubstr(message))) << line;
@@ -83,7 +88,7 @@ TEST(Log, APartNeverPassesForTheWhole) {
 TEST(Log, SaysWhatItAssumed) {
   const Notes notes = Curves(Log("n={} val err={}"))[0].notes;
   EXPECT_THAT(notes, Contains("'val err' was taken for err."));
-  EXPECT_THAT(notes, Contains("Other lines of the log skipped: line 1."));
+  EXPECT_THAT(notes, Contains("Lines of the log without the wanted names: line 1."));
 }
 
 TEST(Log, ALineUnlikeTheOthersIsNoted) {
@@ -98,6 +103,22 @@ TEST(Log, ASettingHoldsForTheLinesBelow) {
   EXPECT_EQ(Means(Curves(text, {.conditions = {"lr < 1"}})[0]), kPoints);
   EXPECT_THAT([] { Curves("n=1 err=2\nn=2 err=1\nlr=1\n", {.groups = {"lr"}}); },
               ThrowsMessage<BadData>(HasSubstr("parts no groups")));
+}
+
+TEST(Log, OtherMentionsOfTheSizeDoNotMoveIt) {
+  const auto means = [](const std::string& text) { return Means(Curves(text, {.x = "epoch"})[0]); };
+  EXPECT_EQ(means("Epoch 10/1000\nEpoch 10: saving\nerr: 0.5\nepoch 100/1000\nLoading best, epoch "
+                  "10\nerr: 0.25\nEpoch 1000/1000\nerr: 0.125\n"),
+            kPoints);
+  EXPECT_EQ(means("Namespace(epoch=5000)\n" + Log("Epoch {} err {}")), kPoints);
+  EXPECT_THAT([&] { means("epoch: 5000\n" + Log("Starting epoch {}\nerr {}")); },
+              ThrowsMessage<BadData>(HasSubstr(
+                  "t:1: this is the only line with epoch; did you mean 'Starting epoch'")));
+}
+
+TEST(Log, SeedsMayHeadTheirBlocks) {
+  EXPECT_THAT(Means(Curves("seed 1\nerr: 4\nerr: 2\nseed 2\nerr: 6\nerr: 4\n", {.x = "@row"})[0]),
+              ElementsAre(Pair(1, 5), Pair(2, 3)));
 }
 
 TEST(Log, ATableWithTheSameNamesGoesFirst) {

@@ -59,6 +59,8 @@ TEST(Table, ReadsTheSameHoweverItWasSaved) {
           "0.250\n1000  0.125    7.0\n",
           "      count    err  25%\nn                      \n10        3  0.500  0.1\n100       3  "
           "0.250  0.1\n1000      3  0.125  0.1\n",
+          "n     err    note\n10    0.5\n50    -      ok\n100   0.25\nn     err    note\n1000  "
+          "0.125  ok\n",
           "n,err\n10,500 ms\n100,250000us\n1000,0.125 s\n",
           "n     err\n10    500 ms\n100   0.25 s\n1000  125 ms\n",
           "\x1b[1mn\x1b[0m err\n10 \x1b[31;1m0.5\x1b[0m\n100 0.25\n1000 0.125\x1b[K\n",
@@ -200,10 +202,19 @@ TEST(Table, APrintedIndexRepeatsItsLabels) {
   }
 }
 
+TEST(Table, EveryListWithTheWantedNamesIsRead) {
+  const std::string text =
+      R"({"a": {"n": [10, 100, 1000], "err": [9, 8, 7]}, "b": [{"err": 0.5, "n": 10}, {"n": 100, "err": 0.25}, {"n": 1000, "err": 0.125}]})";
+  EXPECT_THAT([&] { Curves(text); }, ThrowsMessage<BadData>(HasSubstr("--group path")));
+  EXPECT_EQ(Means(Curves(text, {.conditions = {"path=b"}})[0]), kPoints);
+}
+
 TEST(Table, NamedRowsUnderSizesAreNoSeeds) {
   const std::string text = "m,10,100,1000\na,9,8,7\nb,0.5,0.25,0.125\n";
   EXPECT_THAT([&] { Curves(text, {.x = "@header"}); },
               ThrowsMessage<BadData>(HasSubstr("--group m")));
+  EXPECT_THAT([] { Curves("100,500,1k\n3.5,2,1\n", {.x = "@header"}); },
+              ThrowsMessage<BadData>(HasSubstr("'1k' is no number")));
   EXPECT_EQ(Means(Curves(text, {.x = "@header", .groups = {"m"}}).at(1)), kPoints);
   EXPECT_EQ(Curves(text, {.x = "@header", .seed_column = "m"})[0].curve.points()[0].replicates(),
             2);
@@ -217,6 +228,8 @@ TEST(Table, EveryLayoutOfReplicatesGivesTheSameEstimates) {
            {"n,seed_1,seed_2,seed_3\n1,1,2,3\n2,2,4,6\n", {.y = {"seed*"}}},
            {"n,a - err,a - err__MIN,b - err,c - err\n1,1,0,2,3\n2,2,0,4,6\n",
             {.wide = Wide::kSeeds}},
+           {"seed,1,2\ns7,1,2\ns8,2,4\ns9,3,6\nmean,2,4\nstd,1,2\n", {.x = "@header"}},
+           {"fold,1,2,mean\n7,1,2,1.5\n8,2,4,3\n9,3,6,4.5\n", {.x = "@header"}},
            {"run,1,2\n7,1,2\n8,2,4\n9,3,6\n", {.x = "@header"}},
            {R"([{"n": 1, "err": [1, 2, 3]}, {"n": 2, "err": [2, 4, 6]}])",
             {.y = {"err.*"}, .wide = Wide::kSeeds}},

@@ -50,6 +50,7 @@ class Collector {
     report(labelled_, fmt::format("Rows skipped that have text for {}", roles_.size_name));
     report(without_value_, fmt::format("Empty cells of {} skipped", roles_.quantity));
     report(without_size_, fmt::format("Rows skipped that have no {}", roles_.size_name));
+    report(summaries_, "Rows skipped that sum up the runs");
     report(at_zero_,
            fmt::format("Rows skipped at {} = 0, which has no logarithm", roles_.size_name));
     if (labels_.size() > 1) {
@@ -133,6 +134,10 @@ class Collector {
   }
 
   void Add(const Row& row) {
+    if (roles_.seed && NamesASummary(row.cells[*roles_.seed])) {
+      summaries_.Add(row.place);
+      return;
+    }
     const std::optional<double> size = roles_.x ? SizeOf(row) : std::nullopt;
     if (roles_.x && !size) return;
     if (!label_between_.empty()) throw BadData(label_between_);
@@ -239,6 +244,7 @@ class Collector {
   LineTally without_value_;
   LineTally without_size_;
   LineTally at_zero_;
+  LineTally summaries_;
 };
 
 }  // namespace

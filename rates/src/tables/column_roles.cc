@@ -14,26 +14,19 @@ namespace {
 constexpr std::array kSeedWords = {"seed", "replicate", "repetition", "repeat",
                                    "rep",  "trial",     "run"};
 
-// As "seed", "Run 3" or "loss_seed2".
-bool NamesASeed(const std::string& name) {
-  std::string plain = Normalized(name);
-  plain.erase(plain.find_last_not_of("0123456789 =") + 1);
-  return std::ranges::any_of(kSeedWords, [&](const std::string& word) {
-    return plain == word || plain.ends_with(' ' + word) || plain == word + " id" ||
-           plain == word + " index";
-  });
-}
-
 // Runs with names, such as adam and sgd, are more likely settings than seeds.
 std::optional<std::size_t> GuessSeedColumn(const Table& table, const ColumnRoles& roles) {
   std::optional<std::size_t> seed;
   table.scan([&](const Row& row) {
+    if (std::ranges::none_of(roles.y, [&](std::size_t k) { return IsNumber(row.cells[k]); }))
+      return true;
     for (std::size_t k = 0; k < table.columns.size() && !seed; ++k) {
       const bool free = k != roles.x && std::ranges::count(roles.y, k) == 0 &&
                         std::ranges::count(roles.groups, k) == 0;
       const std::string& name = table.columns[k];
       if (free && NamesASeed(name) && name.find_first_of("0123456789") == std::string::npos &&
-          (IsNumber(row.cells[k]) || NamesASeed(std::string(row.cells[k]))))
+          (IsNumber(row.cells[k]) || NamesASeed(row.cells[k]) ||
+           (Normalized(name) == "seed" && !IsMissing(row.cells[k]))))
         seed = k;
     }
     return false;
@@ -43,7 +36,13 @@ std::optional<std::size_t> GuessSeedColumn(const Table& table, const ColumnRoles
 
 void FindSizesInHeader(const Table& table, const CurveRequest& request, ColumnRoles& roles) {
   for (std::size_t k = 0; k < table.columns.size(); ++k) {
-    if (ReadingsOf(table.columns[k]).with_point) roles.y.push_back(k);
+    const std::string& name = table.columns[k];
+    if (ReadingsOf(name).with_point) {
+      roles.y.push_back(k);
+    } else if (name.find_first_of("0123456789") == 0) {
+      RejectData(table.name, "the heading '{}' is no number; write it as 1000 or 1e3",
+                 Excerpt(name));
+    }
   }
   if (roles.y.empty())
     RejectData(table.name, "no column has a number for its name, as --x @header needs");
@@ -77,6 +76,22 @@ void FindValues(const Table& table, const CurveRequest& request, ColumnRoles& ro
 }
 
 }  // namespace
+
+bool NamesASeed(std::string_view name) {
+  std::string plain = Normalized(name);
+  plain.erase(plain.find_last_not_of("0123456789 =") + 1);
+  return std::ranges::any_of(kSeedWords, [&](const std::string& word) {
+    return plain == word || plain.ends_with(' ' + word) || plain == word + " id" ||
+           plain == word + " index";
+  });
+}
+
+bool NamesASummary(std::string_view name) {
+  constexpr std::array kWords = {"mean",  "avg",    "average", "median", "std",    "sd",
+                                 "stdev", "stddev", "sem",     "se",     "stderr", "var",
+                                 "min",   "max",    "total",   "sum",    "count",  "all"};
+  return !PlainNumber(name) && std::ranges::count(kWords, Normalized(name)) > 0;
+}
 
 ColumnRoles FindRoles(const Table& table, const CurveRequest& request) {
   ColumnRoles roles;

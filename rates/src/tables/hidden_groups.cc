@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -46,6 +47,12 @@ class Candidate {
   std::set<std::pair<std::size_t, std::size_t>> pairs_;
   bool has_text_ = false;
 };
+
+bool MayBeSetting(const std::string& name, std::string_view cell) {
+  constexpr std::array kIndices = {"", "id", "index", "fold", "sample", "unnamed: 0"};
+  const bool is_index = std::ranges::count(kIndices, Normalized(name)) > 0 && IsNumber(cell);
+  return !is_index && !IsMissing(cell) && !NamesASeed(cell) && !NamesASummary(name);
+}
 
 [[noreturn]] void RejectMixed(const Table& table, std::size_t column, const std::string& example,
                               std::string_view rows, std::string_view to_ignore) {
@@ -104,8 +111,8 @@ void RejectNamedRows(const Table& table, const ColumnRoles& roles, const CurveRe
     std::string group;
     for (const std::size_t k : roles.groups) group.append(row.cells[k]).append(1, '\n');
     for (std::size_t k = 0; k < row.cells.size(); ++k) {
-      const bool is_index = table.columns[k].empty() && IsNumber(row.cells[k]);
-      if (is_index || std::ranges::binary_search(roles.y, k) || IsMissing(row.cells[k])) continue;
+      if (std::ranges::binary_search(roles.y, k) || !MayBeSetting(table.columns[k], row.cells[k]))
+        continue;
       const std::string& first = first_cells[group].try_emplace(k, row.cells[k]).first->second;
       if (first != row.cells[k]) RejectMixed(table, k, first, "the rows", "--repeats replicates");
     }

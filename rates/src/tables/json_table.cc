@@ -1,5 +1,6 @@
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "data/data_file.h"
@@ -41,6 +42,39 @@ std::size_t NameListedRows(const JsonSheets& sheets, const Sheet& sheet,
   return 0;
 }
 
+struct List {
+  std::string path;
+  Sheet* sheet;
+  std::vector<std::string> names;
+  std::size_t first_row = 0;
+  std::size_t hinted = 0;
+};
+
+// As for {"euler": [...], "rk2": [...]}. A column without a name is known by its number, after a
+// line break.
+Sheet Join(const std::vector<List>& lists) {
+  Sheet joined;
+  for (std::size_t start = 0; const List& list : lists) {
+    for (std::size_t k = 0; k < list.names.size(); ++k) {
+      Sheet::Column& column =
+          joined.ColumnFor(list.names[k].empty() ? fmt::format("\n{}", k) : list.names[k]);
+      for (const Sheet::Cell& cell : list.sheet->columns[k].cells) {
+        if (cell.row >= list.first_row)
+          joined.Add(column, static_cast<std::uint32_t>(start + cell.row), list.sheet->Text(cell));
+      }
+    }
+    start += list.sheet->rows;
+  }
+  Sheet::Column& paths = joined.columns.emplace_back(Sheet::Column{"path"});
+  for (std::uint32_t row = 0; const List& list : lists) {
+    const Sheet::Cell label{0, static_cast<std::uint32_t>(list.path.size()), joined.text.size()};
+    joined.text += list.path;
+    for (const std::size_t end = row + list.sheet->rows; row < end; ++row)
+      paths.cells.push_back({row, label.length, label.offset});
+  }
+  return joined;
+}
+
 }  // namespace
 
 bool LooksLikeJson(std::string_view text) {
@@ -62,21 +96,34 @@ bool LooksLikeJson(std::string_view text) {
 
 Table ParseJsonTable(std::string text, const std::string& name, const TableHints& hints) {
   JsonSheets sheets = FlattenJson(std::move(text), name);
-  Table table{.name = name, .has_lines = sheets.has_lines};
-  Sheet* best = nullptr;
-  std::size_t first_row = 0;
-  std::pair<std::size_t, std::size_t> best_score;
+  std::vector<List> lists;
   for (auto& [path, sheet] : sheets.by_path) {
-    std::vector<std::string> names = sheet.Names();
-    const std::size_t heading_rows = NameListedRows(sheets, sheet, names);
-    const std::pair score(CountHinted(hints, names), sheet.cells);
-    if (score <= best_score) continue;
-    std::tie(best, best_score, first_row, table.columns) =
-        std::tuple(&sheet, score, heading_rows, names);
+    List& list = lists.emplace_back(List{path, &sheet, sheet.Names()});
+    list.first_row = NameListedRows(sheets, sheet, list.names);
+    list.hinted = CountHinted(hints, list.names);
   }
-  if (best == nullptr)
+  std::erase_if(lists, [](const List& list) { return list.sheet->cells == 0 && list.hinted == 0; });
+  if (lists.empty())
     RejectData(name, R"(it has no list of records or values, such as [{{"n": 1, "error": 0.5}}])");
-  table.scan = ScanOf(std::move(*best), first_row, sheets.notes, name);
+  const List best = std::ranges::max(
+      lists, {}, [](const List& list) { return std::pair(list.hinted, list.sheet->cells); });
+  // Without a name to go by, only lists with the same columns are alike.
+  std::erase_if(lists, [&](const List& list) {
+    return best.hinted > 0 ? list.hinted < best.hinted : list.names != best.names;
+  });
+  Table table{.name = name, .columns = best.names, .has_lines = sheets.has_lines};
+  if (lists.size() == 1) {
+    table.scan = ScanOf(std::move(*best.sheet), best.first_row, sheets.notes, name);
+    return table;
+  }
+  sheets.notes.push_back(fmt::format(
+      "{} lists were read as one table, with their place in the column path.", lists.size()));
+  Sheet joined = Join(lists);
+  table.columns = joined.Names();
+  for (std::string& column : table.columns) {
+    if (column.starts_with('\n')) column.clear();
+  }
+  table.scan = ScanOf(std::move(joined), 0, sheets.notes, name);
   return table;
 }
 

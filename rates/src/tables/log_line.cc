@@ -144,7 +144,7 @@ class Scanner {
     const std::string_view word = WordAt(at_);
     const std::size_t end = at_ + word.size();
     if (StartsAsNumber(word)) {
-      const std::size_t whole = EndOfValue(end);
+      const std::size_t whole = std::max(EndOfValue(end), EndOfTimes(at_));
       const std::string_view value = text_.substr(at_, whole - at_);
       AddValue(value.substr(0, value.find_last_not_of('.') + 1), whole);
     } else if ((HasSign() || word == "tensor") && At(end) == '(' &&
@@ -169,6 +169,24 @@ class Scanner {
     if (IsSign(At(next))) return false;
     if (sign_ == '=' || (IsPunctuation(At(next)) && !IsOpening(At(next)))) return true;
     return (next > end + 1 || At(end) == '\t') && !StartsAsNumber(WordAt(next));
+  }
+
+  // Of all the parts of a time such as "1 min 20 s" or "1min 20s", if it has several.
+  [[nodiscard]] std::size_t EndOfTimes(std::size_t begin) const {
+    std::size_t parts = 0;
+    std::size_t end = begin;
+    for (std::string_view word; StartsAsNumber(word = WordAt(begin)); ++parts) {
+      std::size_t after = begin + word.size();
+      std::string_view unit = word.substr(word.find_last_of("0123456789") + 1);
+      if (unit.empty() && At(after) == ' ') {
+        unit = WordAt(after + 1);
+        after += 1 + unit.size();
+      }
+      if (unit != "h" && unit != "m" && (unit.empty() || !SecondsIn(unit))) break;
+      end = after;
+      begin = SkipBlanks(after);
+    }
+    return parts > 1 ? end : 0;
   }
 
   [[nodiscard]] std::size_t EndOfValue(std::size_t end) const {

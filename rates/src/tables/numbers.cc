@@ -85,7 +85,8 @@ std::optional<double> Read(const std::string& text, char decimal) {
   if (sign == kNone) return ReadTerm(text, decimal);
   const auto left = ReadTerm(text.substr(0, sign), decimal);
   const auto right = ReadTerm(text.substr(sign + 1), decimal);
-  if (!left || !right) return std::nullopt;
+  // 0.6/0.9 is more likely two values than a fraction.
+  if (!left || !right || (text[sign] == '/' && *right != std::round(*right))) return std::nullopt;
   return text[sign] == '/' ? *left / *right : std::pow(*left, *right);
 }
 
@@ -135,6 +136,7 @@ std::optional<double> SecondsIn(std::string_view unit) {
                                                                            {"minute", 60},
                                                                            {"hr", 3600},
                                                                            {"hour", 3600}}};
+  unit = unit.substr(0, unit.find('/'));  // As in ms/step.
   const std::string_view singular = unit.substr(0, unit.size() - (unit.ends_with('s') ? 1 : 0));
   for (const auto& [name, seconds] : kUnits) {
     if (name == unit || name == singular) return seconds;

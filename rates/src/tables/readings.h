@@ -45,6 +45,11 @@ struct ColumnRoles {
 };
 ColumnRoles FindRoles(const Table& table, const CurveRequest& request);
 
+// As "seed", "Run 3" or "loss_seed2".
+bool NamesASeed(std::string_view name);
+// As "mean" or "Std".
+bool NamesASummary(std::string_view name);
+
 // Adds the table's values to their series, and returns the notes on it.
 Notes CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles& roles,
                       const CurveRequest& request, std::vector<Series>& series);

@@ -166,7 +166,8 @@ class Search {
   }
 
   [[nodiscard]] std::optional<Candidate> WithHeader(std::size_t index) const {
-    const Record& header = records_[index];
+    // A header that repeats heads all its blocks.
+    const Record& header = *std::ranges::find(records_, records_[index].text, &Record::text);
     const std::vector<const Record*> rows = RowsFrom(index + 1);
     if (rows.empty()) return std::nullopt;
     TextLayout layout = Start(header, rows);
