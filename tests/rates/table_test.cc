@@ -121,6 +121,8 @@ TEST(Table, NamesEachFaultWithItsPlace) {
            {"[[10.   0.8]\n [20.   0.4]]", "a printed array"},
            {"     n  err\n0    1  0.5\n..  ..  ...\n99  99  0.1\n", "left out in printing"},
            {"n,err\n1,2 MB\n2,3 GB\n3,4\n", "t:2: err is '2 MB'"},
+           {"n a rate err rate2\n8 0.5  0.31\n16 0.25 1.9 0.08 1.9\n32 0.125 1.9 0.02 1.9\n",
+            "t:2: this row has 3 cells"},
            {"n err\n10 5\n100 4\n1 000 3\n", "as in 1 000"},
            {"err\n0.5\n0.25\n", "pass --x @row"},
            {"Benchmark     Time             CPU   Iterations\nBM_A/8   1 ns   1 ns   9\n",

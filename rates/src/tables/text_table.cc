@@ -95,7 +95,7 @@ class BodyScan {
           (PlaceUnder(layout_.name_extents, cells) || PlaceUnder(layout_.field_extents, cells)))
         return true;
       if (!starts_as_row && !MayBeRow(cells)) return Skip(prose_);
-      if (cells.size() > column_of_.size() ||
+      if (cells.size() > column_of_.size() || HasGap() ||
           (IsAligned(layout_.separator) && rows_ > 0 && !reader_.rest().empty()))
         RejectWidth(cells.size());
       if (reader_.ends_without_newline() || (IsAligned(layout_.separator) && rows_ > 0))
@@ -113,6 +113,15 @@ class BodyScan {
     std::size_t k = 0;
     for (; k + 1 < index_.size() && row_[k].empty(); ++k) row_[k] = index_[k];
     for (; k < index_.size(); ++k) index_[k] = row_[k];
+  }
+
+  // Where single spaces part the cells, two stand around an empty one, which need not be the last.
+  [[nodiscard]] bool HasGap() const {
+    const auto has_two = [](std::string_view line) {
+      return Trim(line).find("  ") != std::string_view::npos;
+    };
+    return layout_.separator == kBlanks && !layout_.header.empty() && !has_two(layout_.header) &&
+           has_two(reader_.text());
   }
 
   bool Skip(LineTally& tally) const {
@@ -170,7 +179,7 @@ class BodyScan {
     RejectData(Where(), "this row has {} cells and the table has {} columns; {}{}", cells,
                column_of_.size(), fix,
                layout_.separator == kBlanks
-                   ? ". If some cell holds a space, as in 1 000, put two between cells"
+                   ? ". If a name or a cell holds a space, as in 1 000, put two between cells"
                    : "");
   }
 
