@@ -39,6 +39,7 @@ TEST(Log, ReadsNamedValuesHoweverTheyArePrinted) {
                            "n={0} err={2} ms",
                            "n={0} err={2} milliseconds",
                            "n={0} err: {2} ms/step",
+                           "n={0} err {2} ms 3 retries",
                            "n {} err tensor({})",
                            R"([1] "n = {} err = {}")",
                            "n = {}\n-----\nerr = {}",

@@ -201,9 +201,12 @@ class Scanner {
       const bool is_operator = word == "*" || word == "\u00d7" || word == "/";
       if (!is_operator && word != "x" && !IsUnit(word.substr(0, word.find('.')))) break;
       const std::string_view further = WordAt(next);
-      if (StartsAsNumber(further))
-        return is_operator || further.starts_with("10^") ? next + further.size() : end;
-      return is_operator || IsSign(At(next)) ? end : after;
+      if (StartsAsNumber(further) && (is_operator || further.starts_with("10^")))
+        return next + further.size();
+      // As in "n 10 h 0.1", where h is no unit.
+      const bool may_be_name = word.size() == 1 || word == "min";
+      return is_operator || IsSign(At(next)) || (may_be_name && StartsAsNumber(further)) ? end
+                                                                                         : after;
     }
     return end;
   }
