@@ -5,8 +5,10 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 ROWS = 1_000_000
+TURNS = 5
 # Each gives a header, and the line for row i of so many with the given noise.
 FORMS: dict[str, tuple[str, Callable[[int, int, float], str]]] = {
     "CSV, one log": ("n,seed,err\n", lambda i, rows, e: f"{i + 1},1,{e / (i + 1):.8e}\n"),
@@ -21,29 +23,40 @@ FORMS: dict[str, tuple[str, Callable[[int, int, float], str]]] = {
 }
 
 
-def cost(program: str, table: Path) -> tuple[float, float]:
-    """Seconds and MiB, the least of three runs."""
-    command = ["/usr/bin/time", "-f", "%e %M", program, "fit", str(table), "--x=n", "--y=err"]
-    runs = [subprocess.run(command, check=True, capture_output=True, text=True).stderr.split()
-            for _ in range(3)]
-    return min(float(run[0]) for run in runs), min(float(run[1]) for run in runs) / 1024
+class Cost(NamedTuple):
+    seconds: float
+    own_seconds: float  # Without the kernel's, which are mostly for fresh memory.
+    mebibytes: float
+
+
+def cost(program: str, table: Path) -> Cost:
+    command = ["/usr/bin/time", "-f", "%e %U %M", program, "fit", str(table), "--x=n", "--y=err"]
+    run = subprocess.run(command, check=True, capture_output=True, text=True)
+    seconds, own_seconds, kibibytes = map(float, run.stderr.split())
+    return Cost(seconds, own_seconds, kibibytes / 1024)
+
+
+def least(costs: list[Cost]) -> Cost:
+    return Cost(*map(min, zip(*costs)))
 
 
 def main(program: str) -> None:
-    print("| Form | Seconds | MiB | Time at ten times the rows | Memory |\n|---|--:|--:|--:|--:|")
+    print("| Form | Seconds | MiB | At ten times the rows: time | user time | memory |")
+    print("|---|--:|--:|--:|--:|--:|")
     noise = random.Random(1)
     with tempfile.TemporaryDirectory() as folder:
-        table = Path(folder) / "table"
+        tables = {rows: Path(folder) / str(rows) for rows in (ROWS, 10 * ROWS)}
         for name, (header, line) in FORMS.items():
-            costs = []
-            for rows in (ROWS, 10 * ROWS):
+            for rows, table in tables.items():
                 with table.open("w") as file:
                     file.write(header)
                     file.writelines(line(i, rows, 0.5 + noise.random()) for i in range(rows))
-                costs.append(cost(program, table))
-            (seconds, memory), (more_seconds, more_memory) = costs
-            print(f"| {name} | {seconds:.2f} | {memory:.0f} | {more_seconds / seconds:.1f}× "
-                  f"| {more_memory / memory:.1f}× |", flush=True)
+            # In turns, so that a slow spell of the machine meets both.
+            turns = [[cost(program, table) for table in tables.values()] for _ in range(TURNS)]
+            small, large = (least(list(costs)) for costs in zip(*turns))
+            ratios = " | ".join(f"{more / less:.1f}×" for more, less in zip(large, small))
+            print(f"| {name} | {small.seconds:.2f} | {small.mebibytes:.0f} | {ratios} |",
+                  flush=True)
 
 
 if __name__ == "__main__":

@@ -175,6 +175,8 @@ JsonSheets FlattenJson(std::string text, const std::string& name) {
     flattener.Parse(text, 0);
     return sheets;
   }
+  // Unused room is never touched and so costs nothing, while growing would copy the whole text.
+  sheets.by_path[""].text.reserve(text.size());
   std::string_view rest = text;
   for (std::size_t number = 1; !rest.empty(); ++number) {
     const std::string_view line = rest.substr(0, rest.find('\n'));

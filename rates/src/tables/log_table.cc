@@ -96,6 +96,7 @@ Table ParseLogTable(std::string_view text, const std::string& name, const TableH
            });
   };
   Sheet sheet;
+  sheet.text.reserve(text.size());
   LineTally others;
   bool above_all = true;
   ForEachLine(text, name, [&](const LogLine& line, const RecordReader& reader) {
