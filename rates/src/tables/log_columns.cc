@@ -88,8 +88,8 @@ bool CarryDown(const Sheet& sheet, Column& column, const Column* labels,
                const std::vector<bool>& has_value) {
   if (std::ranges::any_of(column.cells, [&](const Cell& cell) { return has_value[cell.row]; }))
     return false;
-  const auto first = static_cast<std::uint32_t>(
-      std::find(has_value.begin(), has_value.end(), true) - has_value.begin());
+  const auto first =
+      static_cast<std::uint32_t>(std::ranges::find(has_value, true) - has_value.begin());
   const std::vector<Cell> cells = WithoutMentions(sheet, column, labels);
   if (first == has_value.size() || cells.empty() || cells[0].row > first) return false;
   column.cells.clear();

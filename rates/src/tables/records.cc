@@ -53,8 +53,8 @@ bool RecordReader::Next() {
     if (rest_.starts_with("\ufeff")) rest_.remove_prefix(3);  // Files were joined here.
     line_ = next_line_++;
     FindLineEnd(0);
-    const bool has_content = text_.find_first_not_of(" \t,;|-=:+") != kNone &&
-                             !(separator_ == '&' && IsLatexRule(text_));
+    const bool is_latex_rule = separator_ == '&' && IsLatexRule(text_);
+    const bool has_content = !is_latex_rule && text_.find_first_not_of(" \t,;|-=:+") != kNone;
     if (has_content) {
       const std::size_t start = text_.find_first_not_of(" \t");
       const std::size_t marker = CommentMarkerLength(text_.substr(start));

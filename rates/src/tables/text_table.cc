@@ -95,16 +95,21 @@ class BodyScan {
           (PlaceUnder(layout_.name_extents, cells) || PlaceUnder(layout_.field_extents, cells)))
         return true;
       if (!starts_as_row && !MayBeRow(cells)) return Skip(prose_);
-      if (cells.size() > column_of_.size() || HasGap() ||
-          (IsAligned(layout_.separator) && rows_ > 0 && !reader_.rest().empty()))
-        RejectWidth(cells.size());
-      if (reader_.ends_without_newline() || (IsAligned(layout_.separator) && rows_ > 0))
-        return Skip(cut_off_);
-      short_.Add(reader_.line());
+      if (!AcceptShortRow(cells.size())) return false;
     }
     for (std::size_t k = 0; k < cells.size(); ++k) {
       if (column_of_[k] != kNoColumn) row_[column_of_[k]] = cells[k];
     }
+    return true;
+  }
+
+  // False for a last row that is cut off. Throws unless the missing cells must be the last ones.
+  bool AcceptShortRow(std::size_t width) {
+    const bool follows_aligned_rows = IsAligned(layout_.separator) && rows_ > 0;
+    if (width > column_of_.size() || HasGap() || (follows_aligned_rows && !reader_.rest().empty()))
+      RejectWidth(width);
+    if (reader_.ends_without_newline() || follows_aligned_rows) return Skip(cut_off_);
+    short_.Add(reader_.line());
     return true;
   }
 
