@@ -9,6 +9,8 @@
 #include <memory>
 #include <system_error>
 
+#include "data/huge_pages.h"
+
 namespace ratecheck::rates {
 namespace {
 
@@ -38,7 +40,7 @@ std::string ReadDataFile(const std::string& path, std::size_t most_bytes) {
   std::error_code not_a_file;
   if (const std::size_t size = std::filesystem::file_size(path, not_a_file); !not_a_file) {
     check_size(size);
-    content.reserve(size);
+    ReserveInHugePages(content, size);
   }
   std::array<char, 1 << 16> piece = {};
   for (int count = 0; (count = gzread(file.get(), piece.data(), piece.size())) > 0;) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "data/data_file.h"
+#include "data/huge_pages.h"
 #include "digest.h"
 #include "tables/columns.h"
 #include "tables/line_tally.h"
@@ -154,7 +155,8 @@ class Collector {
         CheckSize(row, x);
         WatchLabel(row);
         std::vector<Reading>& readings = SeriesOf(row, column).readings;
-        if (readings.size() == readings.capacity()) readings.reserve(kGrowth * readings.size());
+        if (readings.size() == readings.capacity())
+          ReserveInHugePages(readings, kGrowth * readings.size());
         readings.push_back({x, *y, ErrorOf(row), RunOf(row, column), file_,
                             static_cast<std::uint32_t>(row.place)});
         ++added_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "data/data_file.h"
+#include "data/huge_pages.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -176,7 +177,7 @@ JsonSheets FlattenJson(std::string text, const std::string& name) {
     return sheets;
   }
   // Unused room is never touched and so costs nothing, while growing would copy the whole text.
-  sheets.by_path[""].text.reserve(text.size());
+  ReserveInHugePages(sheets.by_path[""].text, text.size());
   std::string_view rest = text;
   for (std::size_t number = 1; !rest.empty(); ++number) {
     const std::string_view line = rest.substr(0, rest.find('\n'));

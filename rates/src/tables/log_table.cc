@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "data/huge_pages.h"
 #include "tables/formats.h"
 #include "tables/line_tally.h"
 #include "tables/log_columns.h"
@@ -96,7 +97,7 @@ Table ParseLogTable(std::string_view text, const std::string& name, const TableH
            });
   };
   Sheet sheet;
-  sheet.text.reserve(text.size());
+  ReserveInHugePages(sheet.text, text.size());
   LineTally others;
   bool above_all = true;
   ForEachLine(text, name, [&](const LogLine& line, const RecordReader& reader) {
