@@ -74,6 +74,7 @@ ratecheck_add_library(rates
   src/sources/command_source.cc
   src/sources/file_digests.cc
   src/sources/process.cc
+  src/sources/process_groups.cc
   src/sources/program_output.cc
   src/sources/table_source.cc
   src/tables/bins.cc

@@ -47,6 +47,14 @@ class LongRun : public OwnProgram {
     return RATECHECK_HAS_MPI && Shell("command -v mpirun").code == 0;
   }
 
+  // The file lists process numbers, one a line. A killed process takes a moment to go.
+  [[nodiscard]] bool HaveEnded(const std::string& file) const {
+    return Shell("test -s " + file + " && timeout 60 sh -c 'for pid in $(cat " + file +
+                 "); do while grep -qs \"^State:.[RS]\" /proc/$pid/status; do sleep 0.01; done; "
+                 "done'")
+               .code == 0;
+  }
+
   void ExpectWhole(const std::string& command) {
     const Outcome outcome = Shell(command);
     EXPECT_EQ(outcome.code, 0) << outcome.err;
@@ -147,13 +155,17 @@ TEST_F(LongRun, AnInterruptionEndsTheProgramsToo) {
   folder.Write("fault", "if [ $1 = 1000 ]; then echo $$ >pid; kill -TERM $PPID; sleep 600; fi");
   EXPECT_THAT(Ratecheck("verify my.toml --cache kept --threads 1").err,
               HasSubstr("interrupted.\nFinished runs are kept"));
-  EXPECT_EQ(Shell("timeout 60 sh -c 'while grep -qs \"^State:.[RS]\" /proc/$(cat pid)/status; do "
-                  "sleep 0.01; done'")
-                .code,
-            0);
+  EXPECT_TRUE(HaveEnded("pid"));
   folder.Write("fault", "");
   EXPECT_EQ(Ratecheck("verify my.toml --cache kept").code, 0);
   EXPECT_EQ(Calls(), kRuns);
+}
+
+TEST_F(LongRun, AnInterruptionEndsProgramsThatAreJustStarting) {
+  folder.Write("fault", "echo $$ >>pids; kill -TERM $PPID; sleep 120");
+  for (int attempt = 0; attempt < 20; ++attempt)
+    EXPECT_THAT(Ratecheck("verify my.toml --no-cache --threads 8").err, HasSubstr("interrupted."));
+  EXPECT_TRUE(HaveEnded("pids"));
 }
 
 TEST_F(LongRun, ALostRankEndsItAndARerunResumes) {

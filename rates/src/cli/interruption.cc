@@ -8,7 +8,7 @@
 #include <tuple>
 
 #include "ratecheck/reports/summary.h"
-#include "sources/process.h"
+#include "sources/process_groups.h"
 
 namespace ratecheck::rates {
 namespace {

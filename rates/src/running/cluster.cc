@@ -18,7 +18,7 @@
 #include <utility>
 #include <vector>
 
-#include "sources/process.h"
+#include "sources/process_groups.h"
 
 namespace ratecheck::rates {
 namespace {

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -19,7 +18,7 @@
 #include <system_error>
 #include <utility>
 
-#include "running/threads.h"
+#include "sources/process_groups.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -27,8 +26,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kKeptBytes = 1 << 20;
-
-std::array<std::atomic<pid_t>, kMostThreads> running_groups;
 
 class Pipe {
  public:
@@ -97,15 +94,7 @@ int Spawn(std::vector<std::string> arguments, const fs::path& folder, const Pipe
   posix_spawn_file_actions_adddup2(&actions, out.writing(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, err.writing(), STDERR_FILENO);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t all;
-  sigfillset(&all);
-  posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-  const int error = posix_spawn(&pid, program.c_str(), &actions, &attributes, pointers.data(),
-                                Inherited().data());
-  posix_spawnattr_destroy(&attributes);
+  const int error = StartGroup(pid, program.c_str(), actions, pointers.data(), Inherited().data());
   posix_spawn_file_actions_destroy(&actions);
   return error;
 }
@@ -141,10 +130,6 @@ Finished RunProgram(const std::vector<std::string>& arguments, const fs::path& f
   }
   out.StopWriting();
   err.StopWriting();
-  auto* slot = std::ranges::find_if(running_groups, [&](std::atomic<pid_t>& group) {
-    pid_t free = 0;
-    return group.compare_exchange_strong(free, pid);
-  });
 
   const auto start = std::chrono::steady_clock::now();
   for (bool ended = false; !ended && !finished.timed_out;) {
@@ -160,8 +145,7 @@ Finished RunProgram(const std::vector<std::string>& arguments, const fs::path& f
     finished.timed_out = !ended && std::chrono::steady_clock::now() - start >
                                        std::chrono::duration<double>(most_seconds);
   }
-  kill(-pid, SIGKILL);
-  if (slot != running_groups.end()) *slot = 0;
+  EndGroup(pid);
   int status = 0;
   while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
   }
@@ -169,12 +153,6 @@ Finished RunProgram(const std::vector<std::string>& arguments, const fs::path& f
                          ? fmt::format("was stopped at its time limit of {:g} s", most_seconds)
                          : FailureOf(status);
   return finished;
-}
-
-void KillRunningPrograms() {
-  for (const std::atomic<pid_t>& group : running_groups) {
-    if (const pid_t pid = group; pid != 0) kill(-pid, SIGKILL);
-  }
 }
 
 fs::path FindProgram(const std::string& name, const fs::path& folder) {

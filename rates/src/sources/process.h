@@ -19,9 +19,6 @@ struct Finished {
 Finished RunProgram(const std::vector<std::string>& arguments, const std::filesystem::path& folder,
                     double most_seconds);
 
-// For a signal handler.
-void KillRunningPrograms();
-
 // As RunProgram would find it. Empty if there is no such executable file.
 std::filesystem::path FindProgram(const std::string& name, const std::filesystem::path& folder);
 
