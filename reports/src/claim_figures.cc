@@ -325,7 +325,10 @@ std::vector<Figure> Figures(const std::vector<CheckResult>& checks, const std::s
 }  // namespace
 
 std::vector<Plot> PlotsOf(const ClaimResult& claim) {
-  const std::string title = fmt::format("{}: {}", claim.id, VerdictName(claim));
+  // A plot travels without its page, so it must not say more against a paper than the page does.
+  const bool is_unseen = claim.kind == kNotReproducedKind && claim.verdict == Verdict::kRefuted;
+  const std::string title =
+      fmt::format("{}: {}", claim.id, is_unseen ? "not reproduced" : VerdictName(claim));
   std::vector<Plot> plots;
   for (const CheckResult& check : claim.checks) {
     if (!check.grid) continue;

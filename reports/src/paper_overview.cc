@@ -73,12 +73,18 @@ class Overview {
     std::vector<Row> rows = {{"Statement", "In our words", "Checked by"}};
     for (const Statement& statement : paper_.statements) {
       std::vector<std::string> lines;
+      // Kept apart, or a false statement of ours would read as a verdict on the paper's.
+      std::vector<std::string> ours;
       for (const std::string& id : statement.claims) {
         const ClaimResult* claim = site_.Claim(id);
-        lines.push_back(
-            fmt::format("{} {}", Link(id), claim != nullptr ? VerdictCell(*claim) : "(figure)"));
+        (claim == nullptr || SpeaksForThePaper(*claim) ? lines : ours)
+            .push_back(fmt::format("{} {}", Link(id),
+                                   claim != nullptr ? VerdictCell(*claim) : "(figure)"));
       }
       if (!statement.note.empty()) lines.push_back(MarkdownText(statement.note));
+      if (!ours.empty())
+        lines.push_back(
+            fmt::format("*Our own statements, not the paper's:*<br>{}", fmt::join(ours, "<br>")));
       rows.push_back({MarkdownText(statement.name), MarkdownText(statement.says),
                       fmt::to_string(fmt::join(lines, "<br>"))});
     }

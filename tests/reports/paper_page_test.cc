@@ -117,6 +117,20 @@ TEST(PaperPage, CallsOnlyAQuotePrintedAndHoldsNoExtensionAgainstThePaper) {
   EXPECT_EQ(Listed(PageOf(unseen), "## What fails"), "");
   EXPECT_EQ(Listed(PageOf(unseen), "## What we did not reproduce"), "3");
   EXPECT_THAT(PageOf(unseen), Not(HasSubstr("## Errata")));
+  EXPECT_THAT(RenderReport(unseen),
+              Contains(testing::Field(&File::content, HasSubstr(">misprint: not reproduced<"))));
+}
+
+TEST(PaperPage, ListsAnExtensionApartFromTheStatementThatPromptedIt) {
+  Results results = PaperWithKinds();
+  results.papers[0].statements = {{"S1", "", "", "", {"surprise", "true", "misprint", "mended"}}};
+  const std::string page = PageOf(results);
+  const std::string row = page.substr(page.find("| S1 |"));
+  const std::size_t divide = row.find("Our own statements");
+  EXPECT_LT(row.find("[true]"), divide);
+  EXPECT_LT(row.find("[mended]"), divide);
+  EXPECT_LT(divide, row.find("[surprise]"));
+  EXPECT_THAT(PageOf(Paper()), Not(HasSubstr("Our own statements")));
 }
 
 TEST(PaperPage, TicksNoFalseSentenceAndDrawsTheSolversApproach) {
