@@ -15,9 +15,12 @@ namespace {
 
 constexpr const char* kLegend =
     "All figures are percent. Cover: the interval contains the exponent. FR: the true claim is\n"
-    "refuted. FP: a claim two tolerances off holds. Pass: the true claim holds. Far: a claim ten\n"
-    "tolerances off is refuted. LS is the 95% least-squares interval over all sizes; Fixed passes\n"
-    "whenever that line's slope is within the tolerance.\n";
+    "refuted. FP: a claim holds that is two tolerances off, or has the next logarithm, or is a "
+    "near\n"
+    "miss. Pass: the true claim holds, within 0.25 for the algorithms with a few seeds. Far: a "
+    "claim\n"
+    "ten default tolerances off is refuted. LS is the 95% least-squares interval over all sizes;\n"
+    "Fixed passes whenever that line's slope is within the tolerance.\n";
 constexpr const char* kKindLegend =
     "Each kind of claim on each kind of runs, as FR / FP / Pass. A false bound is 20% too tight,\n"
     "and a passing one has a factor of 2 to spare. For compare, FR is a false alarm, and Pass a\n"

@@ -154,6 +154,7 @@ std::string Caveats(const ClaimResult& claim) {
     if (std::ranges::count(caveats, paragraph) == 0) caveats.push_back(paragraph);
   };
   for (const CheckResult& check : claim.checks) {
+    add("What the data show", WhatIsShown(check.judgement));
     add("What would settle it", check.judgement.advice.text);
     for (const std::string& note : check.judgement.notes) add("Note", note);
     if (check.slope_without_clock) {

@@ -44,11 +44,19 @@ void Fields(auto& field, Is<SlopeFit> auto& fit) {
   field("points", fit.points);
 }
 
+void Fields(auto& field, Is<LogPowerFit> auto& fit) {
+  field("power", fit.power);
+  field("interval", fit.interval);
+  field("wide_interval", fit.wide);
+  field("allowed", fit.allowed);
+}
+
 void Fields(auto& field, Is<RateEvidence> auto& rate) {
   field("axis_name", rate.axis_name);
   field("predicted", rate.predicted);
   field("allowed", rate.allowed);
   Fields(field, rate.fit);
+  field.Added("logarithm", rate.logarithm);
 }
 
 void Fields(auto& field, Is<ComparisonEvidence> auto& comparison) {
@@ -123,6 +131,8 @@ void Fields(auto& field, Is<CheckResult> auto& check) {
   field.Added("over", check.over);
   field.Added("grid", check.grid);
   field.Added("quantile", check.judgement.quantile);
+  field.Added("holds_within", check.judgement.holds_within);
+  field.Added("ruled_out", check.judgement.ruled_out);
 }
 
 void Fields(auto& field, Is<Setting> auto& setting) {

@@ -39,6 +39,8 @@ class Writer {
     (*this)("predicted", check->predicted_exponent);
     (*this)("slope", rate ? std::optional(rate->fit.slope) : std::nullopt);
     (*this)("interval", rate ? rate->fit.interval : Interval{});
+    Added("holds_within", check->judgement.holds_within);
+    Added("ruled_out", check->judgement.ruled_out);
   }
 
   [[nodiscard]] Json Take() { return std::move(object_); }

@@ -42,6 +42,7 @@ TEST_F(SharedTables, GetTheirKnownOutcomes) {
            0},
           {"cases/sparse_rows.csv --x step --y val_loss --expect 'Theta(x^-1)' --tolerance 0.1", 0},
           {"data/real/dealii_step7_q1_global.txt --x cells --y L2 --expect 'Theta(x^-1)'", 0},
+          {"data/real/dealii_step7_q1_global.txt --x cells --y H1 --expect 'Theta(x^-0.5)'", 0},
           {"data/real/dealii_step10_area_degree4.txt --x cells --y error --expect 'Theta(x^-4)'",
            0},
           {"data/real/moose_mms_spatial_second.csv --x h --y error --expect 'Theta(x^3)' --limit 0",
@@ -94,17 +95,19 @@ TEST_F(SharedTables, ExactLawsComeOutExactly) {
 }
 
 TEST_F(SharedTables, EveryListedCaseComesOutRight) {
-  const auto cases = nlohmann::json::parse(Contents(std::string(kShared) + "/cases/cases.json"));
-  ASSERT_FALSE(cases.empty());
-  for (const auto& entry : cases) {
-    const std::string file = entry["file"];
-    std::string arguments = "cases/" + file;
-    for (const std::string word : entry["args"]) arguments += " '" + word + "'";
-    const Outcome outcome = Run("fit", arguments);
-    EXPECT_THAT(entry["allowed"].get<std::vector<int>>(), testing::Contains(outcome.code))
-        << arguments;
-    if (entry["slope"].is_null()) continue;
-    EXPECT_NEAR(outcome.Json()["slope"], entry["slope"], entry["slope_tolerance"]) << arguments;
+  for (const std::string group : {"cases/", "cases/methods/"}) {
+    const auto cases =
+        nlohmann::json::parse(Contents(fmt::format("{}/{}cases.json", kShared, group)));
+    ASSERT_FALSE(cases.empty());
+    for (const auto& entry : cases) {
+      std::string arguments = group + entry["file"].get<std::string>();
+      for (const std::string word : entry["args"]) arguments += " '" + word + "'";
+      const Outcome outcome = Run("fit", arguments);
+      EXPECT_THAT(entry["allowed"].get<std::vector<int>>(), testing::Contains(outcome.code))
+          << arguments;
+      if (entry["slope"].is_null()) continue;
+      EXPECT_NEAR(outcome.Json()["slope"], entry["slope"], entry["slope_tolerance"]) << arguments;
+    }
   }
 }
 

@@ -29,6 +29,32 @@ def test_an_exact_law_gives_its_exponent():
     assert result.interval[0] <= -0.5 <= result.interval[1]
 
 
+def test_a_result_says_what_the_data_do_show(program):
+    values = runs(seeds=3)
+    write_runs("runs.csv", values)
+    printed = program("fit", "runs.csv", "--x", "n", "--y", "error", "--expect", "Theta(x^-0.6)")
+    result = ratecheck.fit(SIZES, values, "Theta(x^-0.6)")
+    assert not result and "ruled out" in repr(result)
+    assert result.holds_within == pytest.approx(printed["holds_within"])
+    assert result.ruled_out == pytest.approx(printed["ruled_out"])
+    assert ratecheck.fit(SIZES, values, "Theta(x^-0.6)", tolerance=result.holds_within)
+    assert result.ruled_out[0] < -0.5 < result.ruled_out[1]
+
+
+def test_a_logarithm_gets_its_power():
+    power, (low, high) = ratecheck.fit(SIZES, SIZES * np.log(SIZES), "Theta(n log n)").logarithm
+    assert power == pytest.approx(1, abs=0.01) and low < 1 < high
+
+
+def test_negative_means_and_late_runs_pass_through_tables():
+    assert ratecheck.fit(SIZES, -runs(), "Theta(x^-0.5)")
+    times = runs(exponent=2)
+    times[:10] = np.inf
+    assert ratecheck.fit(SIZES, times, "Theta(x^2)", quantile=0.5)
+    with pytest.raises(ValueError, match="is inf"):
+        ratecheck.fit(SIZES, times, "Theta(x^2)")
+
+
 def test_only_a_claim_that_holds_is_true():
     assert ratecheck.fit(SIZES, runs(), "Theta(1/n)").verdict == "refuted"
     assert not ratecheck.fit(SIZES, runs(), "Theta(1/n)")
@@ -95,7 +121,7 @@ def test_geometric_rates_and_floors():
     ((SIZES, SIZES * 1j), {}, "real numbers"),
     (([], []), {}, "shape"),
     ((SIZES, SIZES * np.nan), {}, "nan"),
-    ((SIZES, -SIZES), {}, "no logarithm"),
+    ((SIZES, SIZES - 200), {}, "no logarithm"),
     ((SIZES, SIZES, "Theta(n^"), {}, "expect"),
     ((SIZES, SIZES, "O(n)"), {"order": 1}, "separate claims"),
     ((SIZES, SIZES, "O(n)"), {"tolerence": 1}, "did you mean 'tolerance'"),

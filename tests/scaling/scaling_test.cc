@@ -41,6 +41,30 @@ TEST(LossSurface, AStrayRunDoesNotMoveTheLaw) {
   EXPECT_NEAR(Value(study, "a"), 0.28 / 0.62, 0.003);
 }
 
+TEST(LossSurface, CheckpointsOfOneRunCountOnce) {
+  constexpr int kStudies = 40;
+  std::mt19937_64 bits(1);
+  std::normal_distribution<double> normal;
+  int covered = 0;
+  for (int study = 0; study < kStudies; ++study) {
+    Runs runs{"t", {"N", "D", "loss"}, {}, {}};
+    for (int model = 0; model < 7; ++model) {
+      const double size = 1e7 * std::pow(2.5, model);
+      const double luck = normal(bits);
+      for (int checkpoint = 0; checkpoint < 10; ++checkpoint) {
+        const double tokens = 1e9 * std::pow(1.6, checkpoint);
+        const double loss = 1.8 + 400 * std::pow(size, -0.34) + 2000 * std::pow(tokens, -0.37);
+        runs.points.push_back({{size, tokens}, loss * (1 + 0.005 * luck + 0.002 * normal(bits))});
+      }
+    }
+    const auto estimates = StudyLossSurface(runs, false, {.resamples = 200}).estimates;
+    covered +=
+        std::ranges::find(estimates, "alpha", &Fitted::name)->interval.Contains(0.34) ? 1 : 0;
+  }
+  // A 95% interval misses more than 6 of 40 for one seed in 300.
+  EXPECT_GE(covered, kStudies - 6);
+}
+
 TEST(LossSurface, OneRatioOfTokensToSizeIsRefused) {
   Runs runs = RunsOfALaw(false);
   for (LawPoint& point : runs.points) point.sizes[1] = 20 * point.sizes[0];

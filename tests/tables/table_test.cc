@@ -96,7 +96,7 @@ TEST(Table, NamesEachFaultWithItsPlace) {
            {"n,err\n1,0.5\n2,nan\n", "t:3: err is nan"},
            {"n,err\n1,0.5\n2,1e999\n", "t:3: err is inf"},
            {"n,err\n1,0.5\n2,0\n", "t:3: err is 0 at n = 2"},
-           {"n,err\n1,1\n1,-3\n1,1\n", "the mean of err is"},
+           {"n,err\n1,1\n1,1.1\n1,1\n2,-3\n2,-3.1\n2,-3\n", "the mean of err is"},
            {"n,err\n0,0.5\n2,1\n", "t:2: n is 0"},
            {"n,err\n1,0.5\n2,#DIV/0!\n", "t:3: err is '#DIV/0!'"},
            {"n,err\n1,0.5\n2x,0.2\n", "t:3: n is '2x'"},

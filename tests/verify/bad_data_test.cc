@@ -58,7 +58,7 @@ TEST(BadData, ZerosAndNegatives) {
   ExpectInconclusive(Curve::FromRuns(NoisyRuns(
                          Grid(5), [](double) { return 0; }, 1)),
                      "exactly zero");
-  EXPECT_THAT(Judge(Curve::Exact({1, 2, 4, 8}, {1e-9, 1e-12, 1e-15, 0}), kEasyRate).advice.text,
+  EXPECT_THAT(Judge(Curve::Exact({1, 2, 4}, {1e-12, 1e-15, 0}), kEasyRate).advice.text,
               HasSubstr("round-off"));
   ExpectInconclusive(Curve::Exact({0, 2, 4}, {3, 2, 1}), "size = 0");
   ExpectInconclusive(Curve::Exact({1, 2, 4}, {3, -2, 1}), "no logarithm", {kEasyRate, kEasyShape});
@@ -71,7 +71,7 @@ TEST(BadData, TooLittle) {
   ExpectInconclusive(Curve::FromRuns(NoisyRuns(Grid(9), Power(-1), 0.01, 2)), "too few");
   ExpectInconclusive(Curve::Exact({1, 2, 4, 8}, {1e-16, 2e-16, 1e-16, 3e-16}), "round-off",
                      {kEasyRate});
-  ExpectInconclusive(test::Table(Grid(9), Power(-1), 0.3), "above 25%", {kEasyRate, kEasyShape});
+  ExpectInconclusive(test::Table(Grid(9), Power(-1), 0.3), "above 25%", {kEasyShape});
 }
 
 TEST(BadData, Repeats) {

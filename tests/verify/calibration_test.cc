@@ -15,8 +15,8 @@ TEST(Calibration, MeetsEveryTargetAndShowsWhereTheUsualRulesFail) {
   const Calibration calibration = Calibrate(2000, 1, [](std::size_t count, const auto& task) {
     for (std::size_t i = 0; i < count; ++i) task(i);
   });
-  ASSERT_EQ(calibration.families.size(), 18);
-  ASSERT_EQ(calibration.targets.size(), 17);
+  ASSERT_EQ(calibration.families.size(), 29);
+  ASSERT_EQ(calibration.targets.size(), 27);
   for (const CalibrationTarget& target : calibration.targets) {
     EXPECT_TRUE(target.met()) << target.name << ": " << target.measured;
   }

@@ -136,6 +136,14 @@ TEST(RoundOff, MayGrowAsACentralDifferenceDividesIt) {
   EXPECT_EQ(OfOrder(quotient, 1).verdict, kRefuted);
 }
 
+TEST(RoundOff, MayGrowAsAForwardDifferenceDividesIt) {
+  const Curve quotient = Table(Grid(12, 0.1, 0.1), [](double h) {
+    return std::abs((std::sin(1 + h) - std::sin(1.0)) / h - std::cos(1.0));
+  });
+  EXPECT_EQ(OfOrder(quotient, 1).verdict, kHolds);
+  EXPECT_THAT(OfOrder(quotient, 1).notes, Contains(HasSubstr("round-off")));
+}
+
 TEST(RoundOff, IsNotTrustedWhereTheMethodMayBeAtFault) {
   const auto stalls_at = [](double level) {
     return OfOrder(Table(Grid(14, 0.5, 0.5), [=](double h) { return h * h + level; }), 2);
@@ -143,12 +151,6 @@ TEST(RoundOff, IsNotTrustedWhereTheMethodMayBeAtFault) {
   EXPECT_EQ(stalls_at(1e-6).verdict, kInconclusive);
   EXPECT_THAT(stalls_at(1e-6).advice.text, HasSubstr("If that is round-off, stop at"));
   EXPECT_EQ(stalls_at(1e-2).verdict, kRefuted);
-
-  const Curve quotient = Table(Grid(12, 0.1, 0.1), [](double h) {
-    return std::abs((std::sin(1 + h) - std::sin(1.0)) / h - std::cos(1.0));
-  });
-  EXPECT_EQ(OfOrder(quotient, 1).verdict, kInconclusive);
-  EXPECT_THAT(OfOrder(quotient, 1).notes, Contains(HasSubstr("round-off")));
 
   const Curve blows_up =
       Curve::Exact(Grid(7, 1, 0.5), {1e-6, 1.6e-8, 2.5e-10, 3.9e-12, 6e-14, 1e-7, 1e3});

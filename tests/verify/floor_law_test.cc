@@ -4,9 +4,11 @@
 
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "ratecheck/gtest.h"
 #include "ratecheck/verify/law.h"
+#include "verify/curves.h"
 
 namespace ratecheck {
 namespace {
@@ -44,6 +46,43 @@ TEST(Floor, OfZeroIsAnAnswerUnlessScatterCouldHideAnother) {
   const Judgement judgement = Judge(curve(0.01), AboveAFloor(-0.06));
   EXPECT_EQ(judgement.verdict, Verdict::kInconclusive);
   EXPECT_THAT(judgement.finding, HasSubstr("floor unidentified"));
+}
+
+TEST(Floor, MayBeReachedFromEitherSideAndHaveEitherSign) {
+  for (const double floor : {0.9, -0.9}) {
+    for (const double coefficient : {1.5, -1.5}) {
+      const auto law = [=](double x) { return floor + coefficient / std::sqrt(x); };
+      const LawFit fit = FitFloorLaw(Tabulated(law), AboveAFloor(-0.5)).value();
+      EXPECT_NEAR(fit.law.floor, floor, 1e-6);
+      EXPECT_NEAR(fit.law.coefficients[0], coefficient, 1e-5);
+      for (const Curve& curve : {Tabulated(law), test::Table(test::Grid(8), law)}) {
+        EXPECT_EQ(Judge(curve, AboveAFloor(-0.5)).verdict, Verdict::kHolds);
+        EXPECT_EQ(Judge(curve, AboveAFloor(-1)).verdict, Verdict::kRefuted);
+      }
+    }
+  }
+}
+
+// The squared error of a running mean, on a floor. Its checkpoints share their noise.
+TEST(Floor, RealRunsGetAWideIntervalAndAreNotRefuted) {
+  std::mt19937_64 bits(1);
+  std::normal_distribution<double> normal;
+  int with_a_slope = 0;
+  for (int draw = 0; draw < 50; ++draw) {
+    std::vector<Replicate> runs;
+    for (std::uint64_t seed = 0; seed < 5; ++seed) {
+      double sum = 0;
+      double before = 0;
+      for (const double n : test::Grid(20, 4, 1.5)) {
+        sum += std::sqrt(n - std::exchange(before, n)) * normal(bits);
+        runs.push_back({n, seed, 0.002 + std::pow(sum / n, 2)});
+      }
+    }
+    const Judgement judgement = Judge(Curve::FromRuns(runs), AboveAFloor(-1));
+    EXPECT_NE(judgement.verdict, Verdict::kRefuted) << judgement;
+    with_a_slope += judgement.ruled_out ? 1 : 0;
+  }
+  EXPECT_GT(with_a_slope, 40);
 }
 
 TEST(Floor, TheBootstrapCoversTheTrueExponent) {

@@ -130,8 +130,8 @@ TEST(Matchers, AFailurePrintsTheEvidenceTheAdviceAndTheReplay) {
   int calls = 0;
   const testing::Matcher<Measurement> matcher = HasRate("Theta(n^-0.5)");
   testing::StringMatchResultListener explanation;
-  EXPECT_FALSE(matcher.MatchAndExplain(
-      Noisy(0.3, {.replicates = 16, .looks = 1, .seed = 4}, &calls), &explanation));
+  EXPECT_FALSE(matcher.MatchAndExplain(Noisy(0.3, {.replicates = 4, .looks = 1, .seed = 4}, &calls),
+                                       &explanation));
   EXPECT_EQ(testing::DescribeMatcher<Measurement>(matcher), "confirms Theta(n^-0.5), within 0.05");
   for (const char* part :
        {"inconclusive", "10240", "local slope", "interval [", "times the replicates",

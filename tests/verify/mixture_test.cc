@@ -49,11 +49,11 @@ TEST(Mixture, WithoutAnyCauseItIsLeastSquares) {
     return mixture.Mean([&](const Explanation& e) { return plain(e) ? e.*part : 0; }) /
            mixture.Mean(plain);
   };
-  // The squares of -4 to 4 add up to 60. The noise is widened from 90% to 95%, and the spread has a
+  // The squares of -4 to 4 add up to 60. The noise is widened from 90% to 92%, and the spread has a
   // least part of 0.001.
   EXPECT_NEAR(of_plain(&Explanation::limit), moment / 60 / std::numbers::ln2, 1e-9);
   EXPECT_NEAR(of_plain(&Explanation::spread),
-              std::hypot(0.02 / std::sqrt(60) / std::numbers::ln2 * 1.95996 / 1.64485, 0.001),
+              std::hypot(0.02 / std::sqrt(60) / std::numbers::ln2 * 1.75069 / 1.64485, 0.001),
               1e-6);
 }
 

@@ -38,10 +38,12 @@ TEST(OrderOfMethod, TellsAStepFromACount) {
 }
 
 TEST(OrderOfMethod, AnErrorThatGrowsNeverPasses) {
-  EXPECT_THAT(Table(Grid(5), Power(2)), Refutes(OrderOfMethod(2)));
+  const Declarations counts = {.limit = Limit::kInfinity};
+  EXPECT_THAT(Table(Grid(5), Power(2)), Not(HasOrder(2)));
+  EXPECT_THAT(Table(Grid(5), Power(1)), Refutes(OrderOfMethod(2)));
   EXPECT_THAT(Table(Grid(5, 1, 0.5), Power(-2)), Refutes(OrderOfMethod(2)));
-  EXPECT_THAT(Table(Grid(5), Power(0.1)), Refutes(OrderOfMethod(0.1)));
-  EXPECT_THAT(Table(Grid(5), Power(1)), Refutes(OrderOfMethod(2, {.tolerance = 5})));
+  EXPECT_THAT(Table(Grid(5), Power(0.1)), Refutes(OrderOfMethod(0.1, {.declared = counts})));
+  EXPECT_THAT(Table(Grid(5), Power(1)), Refutes(OrderOfMethod(2, {5, counts})));
   const Curve rises_at_last =
       Table(Grid(20, 1, 0.9), [](double h) { return h * (h < 0.14 ? 1.12 : 1); });
   EXPECT_THAT(rises_at_last, Not(HasOrder(1, {.tolerance = 0.9})));

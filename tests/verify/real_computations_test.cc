@@ -26,8 +26,7 @@ Measurement Quadrature(Rule rule, const Function& f, double integral, std::size_
   return Measure(Geometric(1, 2, levels), [&](double panels) {
     double sum = 0;
     for (int i = 0; i < panels; ++i) sum += rule(f, i / panels, 1 / panels);
-    // Round-off can cancel by luck, and an error of exactly zero gets no verdict.
-    return std::max(std::abs(sum - integral), 1e-16);
+    return std::abs(sum - integral);
   });
 }
 

@@ -4,8 +4,12 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <map>
+#include <ranges>
 #include <utility>
 
+#include "advice_trials.h"
+#include "algorithms.h"
 #include "calibration_trials.h"
 #include "distributions.h"
 #include "families.h"
@@ -25,23 +29,39 @@ constexpr std::array kRates = {&ErrorRates::cover, &ErrorRates::false_refutation
 constexpr std::array kRules = {&FamilyRates::method, &FamilyRates::least_squares,
                                &FamilyRates::fixed_tolerance};
 
-// Counts what a rule says of the true exponent, and of wrong ones on either side of it.
+const std::vector<Family>& Families() {
+  static const std::vector<Family> families = [] {
+    std::vector<Family> all = internal::FormulaFamilies();
+    std::ranges::move(internal::AlgorithmFamilies(), std::back_inserter(all));
+    return all;
+  }();
+  return families;
+}
+
+// Counts what a rule says of the true claim, and of wrong ones on either side of it.
 template <typename Rule>
-void Count(double exponent, bool covered, Rule verdict_on, ErrorRates& counts) {
-  const double tolerance = DefaultTolerance(exponent);
-  const Verdict of_truth = verdict_on(exponent);
-  counts.cover += covered ? 1 : 0;
+void Count(const Specimen& specimen, Rule verdict_on, ErrorRates& counts) {
+  const auto off_by = [&](double miss, std::optional<double> tolerance) {
+    return Rate{Order::kTheta, specimen.exponent + miss, tolerance, specimen.declared};
+  };
+  const Verdict of_truth = verdict_on(off_by(0, specimen.tolerance));
   counts.pass += of_truth == Verdict::kHolds ? 1 : 0;
   counts.false_refutation += of_truth == Verdict::kRefuted ? 1 : 0;
-  for (const double side : {-tolerance, tolerance}) {
-    counts.false_pass += verdict_on(exponent + 2 * side) == Verdict::kHolds ? 0.5 : 0;
-    counts.far += verdict_on(exponent + 10 * side) == Verdict::kRefuted ? 0.5 : 0;
+  const double usual = DefaultTolerance(specimen.exponent);
+  for (const std::size_t i : {0U, 1U}) {
+    const double side = i == 0 ? -1 : 1;
+    const Rate near =
+        specimen.neighbours.empty()
+            ? off_by(2 * side * specimen.tolerance.value_or(usual), specimen.tolerance)
+            : specimen.neighbours.at(i);
+    counts.false_pass += verdict_on(near) == Verdict::kHolds ? 0.5 : 0;
+    counts.far += verdict_on(off_by(10 * side * usual, {})) == Verdict::kRefuted ? 0.5 : 0;
   }
 }
 
 // The slope and the textbook interval of one straight line. It gets the same declarations.
-std::pair<double, Interval> LeastSquares(const Specimen& specimen) {
-  const auto points = internal::TakeLogs(specimen.measurement.AtLook(1), specimen.declared).points;
+std::pair<double, Interval> LeastSquares(const Curve& curve, const Declarations& declared) {
+  const auto points = internal::TakeLogs(curve, declared).points;
   const auto n = static_cast<double>(points.size());
   double mean_t = 0;
   double mean_z = 0;
@@ -57,51 +77,58 @@ std::pair<double, Interval> LeastSquares(const Specimen& specimen) {
     tz += (point.t - mean_t) * (point.z - mean_z);
     zz += (point.z - mean_z) * (point.z - mean_z);
   }
-  const double slope = internal::AxisSign(specimen.declared) * tz / tt;
+  const double slope = internal::AxisSign(declared) * tz / tt;
   const double width = internal::StudentQuantile(n - 2, kErrorRate / 2) *
                        std::sqrt(std::max(zz - tz * tz / tt, 0.0) / (n - 2) / tt);
   return {slope, {slope - width, slope + width}};
 }
 
 void CountSpecimen(const Specimen& specimen, FamilyRates& counts) {
-  const double p = specimen.exponent;
-  const double tolerance = DefaultTolerance(p);
-  // One fit for each look serves all claims, and each claim stops at the first that decides it.
+  // One fit for each look and logarithm serves all claims, and each claim stops at the first look
+  // that decides it.
   const int looks = specimen.measurement.looks();
-  std::vector<std::optional<SlopeFit>> fits;
-  const auto judge = [&](double claimed) {
+  std::map<double, std::vector<std::optional<internal::SlopeAnalysis>>> fits_by_power;
+  const auto judge = [&](const Rate& claim) {
+    auto& fits = fits_by_power[claim.declared.log_power];
     Verdict verdict = Verdict::kInconclusive;
     for (int look = 1; look <= looks && verdict == Verdict::kInconclusive; ++look) {
       if (std::cmp_less(fits.size(), look)) {
-        fits.push_back(
-            internal::TryFit(specimen.measurement.AtLook(look), specimen.declared, looks));
+        fits.push_back(internal::TryFit(specimen.measurement.AtLook(look), claim.declared, looks));
       }
-      if (const std::optional<SlopeFit>& fit = fits[look - 1]) {
-        verdict = internal::VerdictOn(*fit, {Order::kTheta, claimed, tolerance, specimen.declared});
-      }
+      if (const auto& fit = fits[look - 1]) verdict = internal::VerdictOn(*fit, claim).verdict;
     }
     return verdict;
   };
-  judge(p);
-  Count(p, fits.back() && fits.back()->interval.Contains(p), judge, counts.method);
+  judge({Order::kTheta, specimen.exponent, specimen.tolerance, specimen.declared});
+  const auto& deciding = fits_by_power[specimen.declared.log_power].back();
+  counts.method.cover += deciding && deciding->fit.interval.Contains(specimen.exponent) ? 1 : 0;
+  Count(specimen, judge, counts.method);
 
-  std::pair<double, Interval> line;
+  const Curve first_look = specimen.measurement.AtLook(1);
+  std::map<double, std::pair<double, Interval>> lines;
   try {
-    line = LeastSquares(specimen);
+    lines[specimen.declared.log_power] = LeastSquares(first_look, specimen.declared);
+    for (const Rate& claim : specimen.neighbours) {
+      lines[claim.declared.log_power] = LeastSquares(first_look, claim.declared);
+    }
   } catch (const internal::Undecidable&) {
     return;  // Data that no rule can fit count as inconclusive for all of them.
   }
+  counts.least_squares.cover +=
+      lines[specimen.declared.log_power].second.Contains(specimen.exponent) ? 1 : 0;
   Count(
-      p, line.second.Contains(p),
-      [&](double claimed) {
-        return internal::Compare(line.second, line.second,
-                                 {claimed - tolerance, claimed + tolerance});
+      specimen,
+      [&](const Rate& claim) {
+        const Interval& interval = lines[claim.declared.log_power].second;
+        return internal::Compare(interval, interval, internal::AllowedExponents(claim));
       },
       counts.least_squares);
   Count(
-      p, false,
-      [&](double claimed) {
-        return std::abs(line.first - claimed) < tolerance ? Verdict::kHolds : Verdict::kRefuted;
+      specimen,
+      [&](const Rate& claim) {
+        return internal::AllowedExponents(claim).Contains(lines[claim.declared.log_power].first)
+                   ? Verdict::kHolds
+                   : Verdict::kRefuted;
       },
       counts.fixed_tolerance);
 }
@@ -125,8 +152,8 @@ void MeasurePower(DriftPower& power, std::size_t curves, Bits& bits) {
   for (std::size_t i = 0; i < curves; ++i) {
     const Specimen specimen =
         internal::DrawSlowDrift(bits, power.sizes, power.decades, power.standard_error);
-    const Interval interval =
-        internal::TryFit(specimen.measurement.AtLook(1)).value_or(SlopeFit{}).interval;
+    const auto analysis = internal::TryFit(specimen.measurement.AtLook(1));
+    const Interval interval = analysis ? analysis->fit.interval : Interval{};
     needed.push_back(
         std::max(specimen.exponent - interval.lower, interval.upper - specimen.exponent));
   }
@@ -155,9 +182,7 @@ std::vector<CalibrationTarget> KindTargets(const std::vector<KindRates>& kinds) 
 std::vector<CalibrationTarget> Targets(const Calibration& calibration) {
   double most_refutations = 0;
   double most_passes = 0;
-  std::vector<double> coverage;
   for (const FamilyRates& family : calibration.families) {
-    if (family.family != internal::kSlowDrift) coverage.push_back(family.method.cover);
     most_passes = std::max(most_passes, family.method.false_pass);
     if (family.family == internal::kLateCrossover) continue;
     most_refutations = std::max(most_refutations, family.method.false_refutation);
@@ -167,7 +192,7 @@ std::vector<CalibrationTarget> Targets(const Calibration& calibration) {
   std::vector<CalibrationTarget> targets = {
       {"mean false refutations", mean.false_refutation, 0.3, true},
       {"mean false passes", mean.false_pass, 0.2, true},
-      {"mean coverage, but for slow drift", Summarize(coverage).mean, 90, false},
+      {"mean coverage", mean.cover, 90, false},
       {"mean passes", mean.pass, 70, false},
       {"false refutations, worst family but the late crossover", most_refutations, 1, true},
       {"false passes, worst family", most_passes, 1, true},
@@ -175,7 +200,7 @@ std::vector<CalibrationTarget> Targets(const Calibration& calibration) {
       {"false passes, three looks", looks.false_pass, 0.3, true},
       {"passes, three looks", looks.pass, 97, false}};
   for (std::size_t i = 0; i < calibration.families.size(); ++i) {
-    const Family& family = internal::Families()[i];
+    const Family& family = Families()[i];
     if (family.least_pass == 0) continue;
     targets.push_back(
         {"passes, " + family.name, calibration.families[i].method.pass, family.least_pass, false});
@@ -188,7 +213,7 @@ std::vector<CalibrationTarget> Targets(const Calibration& calibration) {
 
 Calibration Calibrate(std::size_t curves, std::uint64_t seed, const ForEach& for_each) {
   internal::CheckArgument(curves > 0, "curves", 0, "positive");
-  const std::vector<Family>& families = internal::Families();
+  const std::vector<Family>& families = Families();
   Calibration calibration{seed, curves, std::vector<FamilyRates>(families.size()), {"mean"}};
   for (const auto& [decades, sizes] :
        {std::pair(2.0, 7U), std::pair(2.5, 7U), std::pair(3.0, 9U)}) {
@@ -212,8 +237,11 @@ Calibration Calibrate(std::size_t curves, std::uint64_t seed, const ForEach& for
   for (std::size_t i = 0; i < trials.size(); ++i) {
     tasks.emplace_back([&, i](Bits& bits) { kinds[i] = trials[i](curves, bits); });
   }
-  double after_advice = 0;
-  tasks.emplace_back([&](Bits& bits) { after_advice = internal::PassesAfterAdvice(curves, bits); });
+  const std::vector<internal::AdviceTrials> advice_trials = internal::AllAdviceTrials();
+  std::vector<std::vector<CalibrationTarget>> on_advice(advice_trials.size());
+  for (std::size_t i = 0; i < advice_trials.size(); ++i) {
+    tasks.emplace_back([&, i](Bits& bits) { on_advice[i] = advice_trials[i](curves, bits); });
+  }
 
   // Each task has its own generator and its own slot, so their order cannot matter.
   for_each(tasks.size(), [&](std::size_t task) {
@@ -227,7 +255,7 @@ Calibration Calibrate(std::size_t curves, std::uint64_t seed, const ForEach& for
     AddScaled(family, 1, static_cast<double>(families.size()), calibration.mean);
   }
   calibration.targets = Targets(calibration);
-  calibration.targets.push_back({"passes, χ² equality after its advice", after_advice, 90, false});
+  std::ranges::copy(on_advice | std::views::join, std::back_inserter(calibration.targets));
   return calibration;
 }
 

@@ -79,7 +79,7 @@ Measuring OneRun(std::size_t count, Miss miss) {
           }};
 }
 
-Measuring Checkpoints(Bits& bits) {
+Measuring WanderingRun(Bits& bits) {
   const double step = Uniform(bits, 0.1, 0.5);
   return OneRun(Whole(bits, 3, 7),
                 [step](Bits& own, double before) { return before + step * Normal(own); });
@@ -142,13 +142,13 @@ class Tally {
 double Side(Bits& bits) { return Whole(bits, 0, 1) == 0 ? -1 : 1; }
 Sizes Growing(const Measuring& how) { return Geometric(10, 2.2, how.sizes); }
 
-void CountRate(const char* kind, const std::optional<SlopeFit>& fit, const Rate& truth, double side,
-               Tally& tally) {
+void CountRate(const char* kind, const std::optional<SlopeAnalysis>& fit, const Rate& truth,
+               double side, Tally& tally) {
   Rate wrong = truth;
   wrong.tolerance = ToleranceOf(truth);
   wrong.exponent += 2 * side * *wrong.tolerance;
-  tally.Count(kind, fit ? VerdictOn(*fit, truth) : kInconclusive,
-              fit ? VerdictOn(*fit, wrong) : kInconclusive);
+  tally.Count(kind, fit ? VerdictOn(*fit, truth).verdict : kInconclusive,
+              fit ? VerdictOn(*fit, wrong).verdict : kInconclusive);
 }
 
 void TryRates(Bits& bits, const Measuring& how, Tally& tally) {
@@ -157,15 +157,15 @@ void TryRates(Bits& bits, const Measuring& how, Tally& tally) {
   const auto fit = [&](double exponent) {
     return TryFit(how.measure(bits, Growing(how), Power(exponent)));
   };
-  const std::optional<SlopeFit> first = fit(p);
-  const std::optional<SlopeFit> twin = fit(p);
-  const std::optional<SlopeFit> slower = fit(p + 2 * kTolerance);
+  const std::optional<SlopeAnalysis> first = fit(p);
+  const std::optional<SlopeAnalysis> twin = fit(p);
+  const std::optional<SlopeAnalysis> slower = fit(p + 2 * kTolerance);
   CountRate("Theta", first, {Order::kTheta, p}, Side(bits), tally);
   CountRate("O", first, {Order::kBigO, p}, -1, tally);
   CountRate("Omega", first, {Order::kOmega, p}, 1, tally);
-  const auto against = [&](const std::optional<SlopeFit>& other, Pace pace) {
+  const auto against = [&](const std::optional<SlopeAnalysis>& other, Pace pace) {
     if (!first || !other) return kInconclusive;
-    return VerdictOn(WeighComparison(*first, *other, {pace, kTolerance}), kTolerance);
+    return VerdictOn(WeighComparison(first->fit, other->fit, {pace, kTolerance}), kTolerance);
   };
   tally.Count("same rate", against(twin, Pace::kSameRate), against(slower, Pace::kSameRate));
   tally.Count("faster", against(slower, Pace::kFaster), against(twin, Pace::kFaster));
@@ -231,7 +231,7 @@ void TryBaseline(Bits& bits, const RunLaw& noise, std::size_t count, Tally& tall
     value.noise = NoiseOf(curve);
     CheckResult rate = value;
     rate.quantity = "rate";
-    if (const auto fit = TryFit(curve)) rate.judgement.rate = {.fit = *fit};
+    if (const auto fit = TryFit(curve)) rate.judgement.rate = {.fit = fit->fit};
     return Results{.claims = {{.verdict = value.judgement.verdict, .checks = {value, rate}}}};
   };
   const Results baseline = results(1);
@@ -284,9 +284,9 @@ Trials Repeated(const char* noise, std::size_t runs, std::function<void(Bits&, T
 
 }  // namespace
 
-std::optional<SlopeFit> TryFit(const Curve& curve, const Declarations& declared, int looks) {
+std::optional<SlopeAnalysis> TryFit(const Curve& curve, const Declarations& declared, int looks) {
   try {
-    return AnalyzeSlope(curve, declared, {looks}).fit;
+    return AnalyzeSlope(curve, declared, {looks});
   } catch (const Undecidable&) {
     return std::nullopt;
   }
@@ -312,7 +312,7 @@ std::vector<Trials> AllTrials() {
       TryValues(bits, kWideLognormal, count, tally);
     }));
   }
-  for (const auto& [name, draw] : {std::pair("random walk", &Checkpoints),
+  for (const auto& [name, draw] : {std::pair("random walk", &WanderingRun),
                                    {"one squared error", &SquaredError},
                                    {"timings", &Timings}}) {
     trials.push_back(Repeated(
@@ -325,21 +325,6 @@ std::vector<Trials> AllTrials() {
     }));
   }
   return trials;
-}
-
-double PassesAfterAdvice(std::size_t count, Bits& bits) {
-  // Each trial takes some hundred thousand runs.
-  const std::size_t trials = (count + 19) / 20;
-  const auto judge = [&](std::size_t runs) {
-    return Judge(Runs(bits, {1, 2, 3, 4, 5}, Power(0), kRunLaws[1], runs), Value{.target = 1});
-  };
-  double passes = 0;
-  for (std::size_t i = 0; i < trials; ++i) {
-    const std::size_t runs = std::array{8, 32, 256}[i % 3];
-    const auto factor = static_cast<std::size_t>(judge(runs).advice.replicate_factor);
-    passes += judge(runs * factor).holds() ? 1 : 0;
-  }
-  return 100 * passes / static_cast<double>(trials);
 }
 
 }  // namespace ratecheck::internal

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "families.h"
+#include "rate_verdict.h"
 #include "ratecheck/verify/calibration.h"
 
 namespace ratecheck::internal {
@@ -16,11 +17,8 @@ using Trials = std::function<std::vector<KindRates>(std::size_t count, Bits&)>;
 
 std::vector<Trials> AllTrials();
 
-// In percent: a true equality on χ² runs holds, with as many runs as its first verdict advised.
-double PassesAfterAdvice(std::size_t count, Bits& bits);
-
 // As FitSlope, without the cost of advice.
-std::optional<SlopeFit> TryFit(const Curve& curve, const Declarations& declared = {},
-                               int looks = 1);
+std::optional<SlopeAnalysis> TryFit(const Curve& curve, const Declarations& declared = {},
+                                    int looks = 1);
 
 }  // namespace ratecheck::internal

@@ -1,5 +1,19 @@
-// Sizes are standard deviations of ln(value) at the last point. Each list spans all that tables
-// show, in steps of about four, since a Gaussian of one size also fits a half or twice that.
+// Let t = ln(size), z = ln(value), b = t_last - t, and y the value over the last one. A cause adds
+// a random function f to z = p t + constant, and so (f(b_i) - f(b_i+1)) / (b_i+1 - b_i) to slope i.
+// With independent standard normal e and a size a, the causes are:
+//
+//   fading (r > 0) and emerging (r < 0), with v = exp(r b):
+//             f = a (e1 v + e2 g v^2 / 2 + e3 g^2 v^3 / 3 + e4 0.14 r b v),  g = 0.6 min(a, 1)
+//   sway      Cov(f(b), f(b')) = 0.6 a^2 L^2 (1 + d + d^2 / 3) exp(-d),  d = sqrt(5) |b - b'| / L,
+//             L = 3. This is Matern's process of order 5/2, scaled so that Var f' = a^2.
+//   wobble    f(b_i) = a e_i
+//   wander    f = a W(b) for a Brownian motion W
+//   memory    Cov(f(b), f(b')) = a^2 exp(-|b - b'| / 0.3)
+//   offset    f(b_i) = a (e + e_i / 4) / max(y_i, 1)
+//   round-off f(b_i) = a e_i / max(y_i, 1)
+//
+// Each list of sizes spans all that tables show, in steps of about four, since a Gaussian of one
+// size also fits a half or twice that. The odds are in causes.h.
 #include "causes.h"
 
 #include <algorithm>
@@ -14,7 +28,7 @@ namespace {
 template <typename Function>
 SymmetricMatrix Series(const LocalSlopes& slopes, double size, Function shape) {
   constexpr int kTerms = 3;
-  constexpr double kLaterCoefficients = 0.7;
+  constexpr double kLaterCoefficients = 0.6;
   SymmetricMatrix covariance(slopes.steps.size());
   for (int power = 1; power <= kTerms; ++power) {
     covariance.AddTerm(
@@ -26,7 +40,7 @@ SymmetricMatrix Series(const LocalSlopes& slopes, double size, Function shape) {
 
 Cause Trend(const LocalSlopes& slopes, Kind kind, double rate, double size, double odds) {
   // The derivative by the rate lets each entry stand for the rates around it too.
-  constexpr double kSpreadOfRate = 0.3;
+  constexpr double kSpreadOfRate = 0.14;
   const auto shape = [rate](const Knot& knot) { return std::exp(rate * knot.back); };
   Cause trend{kind, odds, Series(slopes, size, shape), rate};
   trend.covariance.AddTerm(slopes.Shape([&](const Knot& knot) { return knot.back * shape(knot); }),
@@ -59,6 +73,30 @@ SymmetricMatrix RandomWalk(const LocalSlopes& slopes, double size) {
   return covariance;
 }
 
+// Of a process whose values at a distance d in t have the covariance `kernel(d)`.
+template <typename Function>
+SymmetricMatrix Stationary(const LocalSlopes& slopes, Function kernel) {
+  const std::vector<Step>& steps = slopes.steps;
+  SymmetricMatrix covariance(steps.size());
+  const auto k = [&](const Knot& a, const Knot& b) { return kernel(std::abs(a.back - b.back)); };
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      const Step& a = steps[i];
+      const Step& b = steps[j];
+      covariance(i, j) =
+          (k(a.near, b.near) - k(a.near, b.far) - k(a.far, b.near) + k(a.far, b.far)) /
+          (a.gap() * b.gap());
+    }
+  }
+  return covariance;
+}
+
+SymmetricMatrix Scaled(const SymmetricMatrix& unit, double size) {
+  SymmetricMatrix scaled(unit.size());
+  scaled.Add(unit, size * size);
+  return scaled;
+}
+
 // Scales the odds of one kind so that they add up to `total`.
 void Share(std::vector<Cause>& causes, Kind kind, double total) {
   double sum = 0;
@@ -66,47 +104,64 @@ void Share(std::vector<Cause>& causes, Kind kind, double total) {
   for (Cause& cause : causes) cause.odds *= cause.kind == kind ? total / sum : 1;
 }
 
-// The odds of each size of a cause, against the next smaller one.
-constexpr double kLarger = 0.82;
-
-std::vector<Cause> Trends(const LocalSlopes& slopes) {
-  std::vector<Cause> trends = {{Kind::kNone, 1, SymmetricMatrix(slopes.steps.size())}};
-  // A term that fades more slowly than x^-0.25 is hard to tell from the power law itself, and
-  // would widen every interval.
-  for (auto [rate, share] : {std::pair(0.25, 0.25), {0.5, 0.45}, {1.0, 1.0}, {2.0, 0.7}}) {
+void AddFading(const LocalSlopes& slopes, const Odds& odds, std::vector<Cause>& trends) {
+  // A method of high order has whole powers of its step as corrections.
+  const Knot& first = slopes.steps.back().far;
+  const double slow = 1 / (1 + 0.3 * std::pow(std::log(first.value) / first.back, 2));
+  for (auto [rate, share] : {std::pair(0.25, slow * odds.at_rate_quarter),
+                             {0.5, slow * odds.at_rate_half},
+                             {1.0, 1.0},
+                             {2.0, odds::kAtRateTwo}}) {
     for (const double size : {0.001, 0.004, 0.016, 0.06, 0.25, 1.0}) {
-      trends.push_back(Trend(slopes, Kind::kFading, rate, size, size < 1 ? share : share / 2));
-      share *= kLarger;
+      const double at_first = size * std::exp(rate * first.back);
+      trends.push_back(
+          Trend(slopes, Kind::kFading, rate, size, share * at_first / (at_first + odds.visible)));
+      share *= odds.larger;
     }
   }
+  // Over any usual range this one is nearly a shift of the exponent, so one size does for it.
+  trends.push_back(Trend(slopes, Kind::kFading, 0.125, 0.12, slow * odds.at_rate_eighth));
+  Share(trends, Kind::kFading, odds.fading);
+}
+
+void AddEmerging(const LocalSlopes& slopes, const Odds& odds, std::vector<Cause>& trends) {
   for (const double rate : {-0.5, -1.0}) {
     for (const double size : {0.1, 0.4, 1.5}) {
       trends.push_back(Trend(slopes, Kind::kEmerging, rate, size, 1));
     }
   }
-  Share(trends, Kind::kFading, odds::kFading);
-  Share(trends, Kind::kEmerging, odds::kEmerging);
+  Share(trends, Kind::kEmerging, odds.emerging);
   // What falls or grows faster than any power gets steeper at every step, as e^-x does.
   const auto steeper = [&](std::size_t i) {
     return std::abs(slopes.steps[i].slope) > std::abs(slopes.steps[i + 1].slope);
   };
-  if (slopes.steps.size() < 3 || !steeper(0) || !steeper(1)) return trends;
+  if (slopes.steps.size() < 3 || !steeper(0) || !steeper(1)) return;
   for (const auto& [rate, size] :
        {std::pair(-0.25, 6.0), {-0.25, 25.0}, {-0.7, 1.5}, {-0.7, 6.0}, {-0.7, 25.0}}) {
     trends.push_back(Trend(slopes, Kind::kEmerging, rate, size, odds::kNoPowerLaw));
   }
-  return trends;
 }
 
-// Randomness converges slowly, so a curve that is far steeper than 1/x is seldom one random run,
-// unless its wandering could have made it so.
-double SuitsOneRun(const LocalSlopes& slopes, double wander) {
-  constexpr double kSteepestRandomRate = 1.2;
-  constexpr double kLeast = 0.05;
-  const Knot& first = slopes.steps.back().far;
-  const double steepness = std::abs(std::log(first.value)) / first.back;
-  const double reach = kSteepestRandomRate + wander / std::sqrt(first.back);
-  return kLeast + 1 / (1 + std::pow(steepness / reach, 6));
+void AddSway(const LocalSlopes& slopes, const Odds& odds, std::vector<Cause>& trends) {
+  constexpr std::size_t kFewestSteps = 8;  // In fewer it cannot be told from the other trends.
+  constexpr double kLength = 3;
+  if (slopes.steps.size() < kFewestSteps) return;
+  const SymmetricMatrix sway = Stationary(slopes, [](double distance) {
+    const double d = std::sqrt(5.0) * distance / kLength;
+    return 0.6 * kLength * kLength * (1 + d + d * d / 3) * std::exp(-d);
+  });
+  for (const auto& [size, share] : {std::pair(0.05, 0.25), {0.2, 0.5}, {1.0, 0.25}}) {
+    trends.push_back({Kind::kSway, share * odds.sway, Scaled(sway, size), size});
+  }
+}
+
+std::vector<Cause> Trends(const LocalSlopes& slopes, const Odds& odds) {
+  std::vector<Cause> trends = {{Kind::kNone, 1, SymmetricMatrix(slopes.steps.size())}};
+  AddFading(slopes, odds, trends);
+  AddEmerging(slopes, odds, trends);
+  AddSway(slopes, odds, trends);
+  std::erase_if(trends, [](const Cause& trend) { return trend.odds == 0; });
+  return trends;
 }
 
 std::vector<Cause> Scatters(const LocalSlopes& slopes) {
@@ -115,15 +170,21 @@ std::vector<Cause> Scatters(const LocalSlopes& slopes) {
   std::vector<Cause> scatters = {{Kind::kNone, 1, Wobble(slopes, 1e-5)}};
   double share = 1;
   for (const double size : {0.0003, 0.002, 0.007, 0.02, 0.06, 0.2}) {
-    scatters.push_back({Kind::kWobble, share *= kLarger, Wobble(slopes, size)});
+    scatters.push_back({Kind::kWobble, share *= odds::kLargerWobble, Wobble(slopes, size)});
   }
   Share(scatters, Kind::kWobble, odds::kWobble * unexplained);
   // The two largest are those of a single squared error, whose logarithm plunges near a zero.
-  for (const double size : {0.04, 0.13, 0.4, 1.2, 3.0, 9.0}) {
-    const double part = size < 0.1 ? 0.1 : 1;
-    scatters.push_back({Kind::kWander,
-                        odds::kWander * unexplained * part * SuitsOneRun(slopes, size),
-                        RandomWalk(slopes, size)});
+  for (const auto& [size, part] :
+       {std::pair(0.04, 0.1), {0.13, 0.2}, {0.4, 1.0}, {1.2, 0.5}, {3.0, 1.0}, {9.0, 1.0}}) {
+    scatters.push_back(
+        {Kind::kWander, odds::kWander * unexplained * part, RandomWalk(slopes, size)});
+  }
+  if (slopes.of_runs || slopes.IsStudy()) return scatters;
+  constexpr double kLength = 0.3;
+  const SymmetricMatrix memory =
+      Stationary(slopes, [](double d) { return std::exp(-d / kLength); });
+  for (const double size : {0.04, 0.12, 0.35, 1.0}) {
+    scatters.push_back({Kind::kMemory, odds::kMemory, Scaled(memory, size)});
   }
   return scatters;
 }
@@ -150,15 +211,33 @@ std::vector<Cause> Offsets(const LocalSlopes& slopes) {
   return offsets;
 }
 
-}  // namespace
-
-Causes ListCauses(const LocalSlopes& slopes) {
-  return {Trends(slopes), Scatters(slopes), Offsets(slopes)};
+// A cause that the noise drowns is no different from its absence, and costs as much. Only that part
+// of a slope's noise counts which the later slopes do not predict.
+std::vector<Cause> Audible(std::vector<Cause> causes, SymmetricMatrix noise) {
+  constexpr double kLeastShare = 0.04;
+  if (noise.Factor() < noise.size()) return causes;
+  const auto drowned = [&](const Cause& cause) {
+    for (std::size_t i = 0; i < noise.size(); ++i) {
+      if (cause.covariance(i, i) > kLeastShare * std::pow(noise(i, i), 2)) return false;
+    }
+    return cause.kind != Kind::kNone;
+  };
+  for (const Cause& cause : causes) causes[0].odds += drowned(cause) ? cause.odds : 0;
+  std::erase_if(causes, drowned);
+  return causes;
 }
 
-SymmetricMatrix OfLogarithm(const LocalSlopes& slopes, double last_t, std::optional<double> power) {
+}  // namespace
+
+Causes ListCauses(const LocalSlopes& slopes, const Odds& odds) {
+  return {Trends(slopes, odds), Audible(Scatters(slopes), slopes.noise),
+          Audible(Offsets(slopes), slopes.noise)};
+}
+
+SymmetricMatrix OfLogarithm(const LocalSlopes& slopes, std::optional<double> power) {
+  const double last_t = slopes.last_t;
   // ln(c x)^k is ln(x)^k times a series in 1 / t, which fades far more slowly than any power.
-  constexpr double kSpreadOfLogC = 0.7;
+  constexpr double kSpreadOfLogC = 1;
   constexpr double kSpreadOfPower = 5;
   const auto share_of_t = [last_t](const Knot& knot) { return 1 - knot.back / last_t; };
   SymmetricMatrix covariance =

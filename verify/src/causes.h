@@ -1,5 +1,5 @@
 // Why local slopes differ from the limiting exponent. Each cause is a Gaussian process of mean
-// zero, given by the covariance that it adds to the slopes.
+// zero, given by the covariance that it adds to the slopes. causes.cc has their equations.
 #pragma once
 
 #include <optional>
@@ -12,16 +12,37 @@ namespace ratecheck::internal {
 
 // How likely each cause is before the data are seen, against 1 for its absence. docs/method.md says
 // how these were chosen, and how they do on other data.
+struct Odds {
+  double fading;
+  // How `fading` is shared among its rates, against 1 for the rate 1.
+  double at_rate_eighth;
+  double at_rate_quarter;
+  double at_rate_half;
+  double larger;   // Of each size of a fading correction, against the next smaller one.
+  double visible;  // A correction that is smaller than this even at the first size is unlikely.
+  double emerging;
+  double sway;
+  double rough_start;  // For each size at which it may end,
+  double tail_power;   // times this power of the share of the range that comes after it.
+};
+
 namespace odds {
-inline constexpr double kFading = 15;
-inline constexpr double kEmerging = 0.01;
-inline constexpr double kNoPowerLaw = 0.025;  // For each of its shapes.
+// A refinement study: an exact table of a few rows.
+inline constexpr Odds kStudy = {25, 0.1, 0.25, 0.45, 0.6, 0.001, 0.01, 0, 0.6, 0.5};
+// Runs with their seeds, or the log of one run.
+inline constexpr Odds kRuns = {45, 0.5, 0.25, 0.45, 0.75, 0.1, 0.03, 0.6, 0.15, 2};
+// Beside a logarithm whose power is sought. The constant within it is the slow correction there.
+inline constexpr Odds kLogarithm = {5, 0, 0, 0.1, 0.75, 0.1, 0.005, 0, 0.15, 2};
+
+inline constexpr double kAtRateTwo = 0.3;
+inline constexpr double kNoPowerLaw = 0.05;  // For each of its shapes.
 inline constexpr double kWobble = 2;
-inline constexpr double kWander = 0.16;  // For each of its larger sizes.
-inline constexpr double kOffset = 0.05;
-inline constexpr double kRoundOff = 0.05;
-inline constexpr double kRoughStart = 0.3;  // For each size at which it may end.
-inline constexpr double kFinestGrid = 0.03;
+inline constexpr double kLargerWobble = 0.7;
+inline constexpr double kWander = 0.16;  // For each of its likeliest sizes.
+inline constexpr double kMemory = 2;     // For each of its sizes.
+inline constexpr double kOffset = 0.025;
+inline constexpr double kRoundOff = 0.1;
+inline constexpr double kFinestGrid = 0.006;
 // Runs have shown their own noise, which leaves less scatter to be unexplained, and are seldom
 // measured against a finest grid. Those odds are so much lower for them.
 inline constexpr double kAmongRuns = 0.1;
@@ -31,8 +52,10 @@ enum class Kind {
   kNone,
   kFading,    // Corrections in powers of x^-rate.
   kEmerging,  // A term that grows towards the limit, and will take over.
+  kSway,      // A smooth bend this way and that, as a transient or a random problem makes.
   kWobble,    // Independent misses of one relative size.
   kWander,    // A random walk in t, as the checkpoints of one random run make.
+  kMemory,    // Misses that one run forgets as it goes on.
   kOffset,    // A small constant in the values: a floor, or an inexact reference.
   kRoundOff,  // Independent misses of one absolute size.
 };
@@ -41,7 +64,7 @@ struct Cause {
   Kind kind;
   double odds;
   SymmetricMatrix covariance;
-  double rate = 0;
+  double rate = 0;  // For a sway, the standard deviation of its slope.
 };
 
 // An explanation of a curve takes one from each list. Each list starts with the absence of a cause.
@@ -51,9 +74,9 @@ struct Causes {
   std::vector<Cause> offsets;
 };
 
-Causes ListCauses(const LocalSlopes& slopes);
+Causes ListCauses(const LocalSlopes& slopes, const Odds& odds);
 
 // Of a factor log(c x)^power with an unknown c, and perhaps an unknown power. All t are positive.
-SymmetricMatrix OfLogarithm(const LocalSlopes& slopes, double last_t, std::optional<double> power);
+SymmetricMatrix OfLogarithm(const LocalSlopes& slopes, std::optional<double> power);
 
 }  // namespace ratecheck::internal

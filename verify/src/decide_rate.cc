@@ -1,30 +1,33 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 
 #include "decide.h"
 #include "floor_law.h"
 #include "rate_terms.h"
+#include "rate_verdict.h"
 #include "ratecheck/verify/law.h"
 #include "screening.h"
 #include "slope.h"
+#include "slope_advice.h"
 #include "straightness.h"
 
 namespace ratecheck::internal {
 namespace {
 
-std::string IntervalText(const SlopeFit& fit, const Interval& interval) {
-  return fit.factor ? FactorText(interval) : ToString(interval);
-}
-
-std::string Finding(const SlopeFit& fit) {
+std::string Finding(const RateEvidence& rate) {
+  const SlopeFit& fit = rate.fit;
   std::string text =
       fit.factor ? "factor " + FactorText(fit.slope) : fmt::format("slope {:.3f}", fit.slope);
-  text += ", interval " + IntervalText(fit, fit.interval);
+  text += ", interval " + (fit.factor ? FactorText(fit.interval) : ToString(fit.interval));
   if (fit.log_power) text += fmt::format(", k = {:.2f}", *fit.log_power);
+  if (const auto& logarithm = rate.logarithm) {
+    text += fmt::format("; the logarithm has the power {:.2f}, interval [{:.2f}, {:.2f}]",
+                        logarithm->power, logarithm->interval.lower, logarithm->interval.upper);
+  }
   return text;
 }
 
@@ -34,29 +37,51 @@ bool EndsRising(const SlopeFit& fit, const Declarations& declared) {
   return AxisSign(declared) * slope >= 2 * error;
 }
 
-// The exponent alone would decide, but the curve is not of the kind that the claim is about.
-void WithholdIfMisread(const Curve& curve, const Rate& claim, Judgement& judgement) {
+void LeaveOpen(Judgement& judgement, std::string advice) {
+  judgement.verdict = Verdict::kInconclusive;
+  judgement.advice = {.runs_cannot_help = true, .text = std::move(advice)};
+}
+
+// What to do if the curve is not of the kind that the claim is about, whatever its exponent.
+std::optional<std::string> WhyItCannotHold(const SlopeFit& fit, const Rate& claim) {
+  if (claim.of_method && EndsRising(fit, claim.declared)) {
+    return "The error does not fall at the last refinement. Find out why, or refine further.";
+  }
+  if (claim.declared.geometric && IsRatherAPowerLaw(fit)) {
+    return "The curve is straighter on a log-log plot, so it may be a power law, whose factor "
+           "tends to 1. Extend the sizes, or claim a power.";
+  }
+  return std::nullopt;
+}
+
+// Whole sizes were taken for counts, but the claim may be right if they are steps.
+bool MayBeAboutSteps(const Curve& curve, Rate claim, const JudgeOptions& options) {
+  if (!claim.limit_is_guessed || claim.declared.limit != Limit::kInfinity) return false;
+  claim.declared.limit = Limit::kZero;
+  claim.limit_is_guessed = false;
+  const Judgement as_steps = Judge(curve, claim, options);
+  return as_steps.rate && as_steps.verdict != Verdict::kRefuted;
+}
+
+// The claim does not hold, but the sizes may not be what they were taken for.
+void WithholdIfSizesAreMisread(const Curve& curve, const Rate& claim, const JudgeOptions& options,
+                               Judgement& judgement) {
   const Declarations& declared = claim.declared;
-  const SlopeFit& fit = judgement.rate->fit;
-  const auto withhold = [&](std::string advice) {
-    judgement.verdict = Verdict::kInconclusive;
-    judgement.advice = {.runs_cannot_help = true, .text = std::move(advice)};
-  };
-  if (judgement.holds()) {
-    if (claim.of_method && EndsRising(fit, declared)) {
-      withhold("The error does not fall at the last refinement. Find out why, or refine further.");
-    } else if (declared.geometric && IsRatherAPowerLaw(fit)) {
-      withhold(
-          "The curve is straighter on a log-log plot, so it may be a power law, whose factor "
-          "tends to 1. Extend the sizes, or claim a power.");
-    }
-  } else if (!declared.geometric && !declared.levels && !declared.clock && AxisSign(declared) > 0 &&
-             LooksLikeLevels(curve)) {
-    withhold(fmt::format(
-        "Each step of {0} cuts the value by a like factor. If {0} is a level of "
-        "refinement, declare what a level divides the step by (--levels 2, or levels = 2), or give "
-        "the mesh size. If it counts iterations, claim a geometric rate such as Theta(0.5^k).",
-        curve.size_name()));
+  if (!declared.geometric && !declared.levels && !declared.clock && AxisSign(declared) > 0 &&
+      LooksLikeLevels(curve)) {
+    LeaveOpen(judgement,
+              fmt::format("Each step of {0} cuts the value by a like factor. If {0} is a level of "
+                          "refinement, declare what a level divides the step by (--levels 2, or "
+                          "levels = 2), or give the mesh size. If it counts iterations, claim a "
+                          "geometric rate such as Theta(0.5^k).",
+                          curve.size_name()));
+  } else if (judgement.verdict == Verdict::kRefuted && MayBeAboutSteps(curve, claim, options)) {
+    LeaveOpen(
+        judgement,
+        fmt::format("The error grows with {0}, as it would with a step. If {0} is one, declare "
+                    "that it tends to 0 (--limit 0, or limit = 0). If it counts points, "
+                    "declare the limit infinity, and the claim is refuted.",
+                    curve.size_name()));
   }
 }
 
@@ -90,42 +115,7 @@ SlopeAnalysis AnalyzeOther(const Curve& other, const Declarations& declared,
   }
 }
 
-// The widths add, which holds whatever the two curves share.
-Interval Difference(const Interval& first, const Interval& other) {
-  return {first.lower - other.upper, first.upper - other.lower};
-}
-
-// Half of all exponents agree with a bound, and a vague fit lands among them by luck. So a fit too
-// vague to confirm Theta confirms a bound only with its wide interval.
-Verdict CompareExponents(const Interval& interval, const Interval& wide, const Interval& allowed,
-                         double tolerance) {
-  const bool vague = interval.upper - interval.lower > 2 * tolerance;
-  return Compare(vague ? wide : interval, wide, allowed);
-}
-
 }  // namespace
-
-Verdict VerdictOn(const SlopeFit& fit, const Rate& claim) {
-  return CompareExponents(fit.interval, *fit.wide, AllowedExponents(claim), ToleranceOf(claim));
-}
-
-ComparisonEvidence WeighComparison(const SlopeFit& first, const SlopeFit& other,
-                                   const Comparison& claim) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  const double tolerance = *claim.tolerance;
-  Interval allowed{-tolerance, tolerance};
-  if (claim.pace == Pace::kFaster) {
-    allowed = AxisSign(claim.declared) > 0 ? Interval{-kInfinity, -tolerance}
-                                           : Interval{tolerance, kInfinity};
-  }
-  return {first, other, Difference(first.interval, other.interval), allowed};
-}
-
-Verdict VerdictOn(const ComparisonEvidence& evidence, double tolerance) {
-  return CompareExponents(evidence.difference,
-                          Difference(*evidence.first.wide, *evidence.other.wide), evidence.allowed,
-                          tolerance);
-}
 
 void Decide(const Curve& curve, const Rate& stated, const JudgeOptions& options,
             Judgement& judgement) {
@@ -145,28 +135,28 @@ void Decide(const Curve& curve, const Rate& stated, const JudgeOptions& options,
   if (!analyzed) return;
   const SlopeAnalysis& analysis = *analyzed;
   const SlopeFit& fit = analysis.fit;
-  const Interval allowed = AllowedExponents(claim);
-  judgement.rate = {AxisName(claim, judgement.size_name), fit, claim.exponent, allowed};
+  const RateVerdict found = VerdictOn(analysis, claim);
+  judgement.rate = {AxisName(claim, judgement.size_name), fit, claim.exponent,
+                    AllowedExponents(claim), found.logarithm};
   judgement.notes.insert(judgement.notes.end(), analysis.notes.begin(), analysis.notes.end());
-  judgement.finding = Finding(fit);
-  // A geometric fit without a claim has no tolerance of its own.
-  const double tolerance =
-      claim.exponent == 0 && declared.geometric
-          ? ToleranceOf({.exponent = fit.slope, .tolerance = claim.tolerance, .declared = declared})
-          : ToleranceOf(claim);
-  judgement.verdict = VerdictOn(fit, claim);
+  judgement.finding = Finding(*judgement.rate);
+  judgement.verdict = found.verdict;
+  judgement.ruled_out = fit.wide;
   const bool falls = AxisSign(declared) * claim.exponent < 0;
   if (judgement.verdict == Verdict::kRefuted && falls && analysis.may_be_round_off) {
     judgement.verdict = Verdict::kInconclusive;
     judgement.advice = *analysis.doubt;
+    judgement.ruled_out.reset();
   } else if (judgement.verdict == Verdict::kInconclusive) {
-    judgement.advice = AdviseOnSlope(curve, analysis, tolerance);
-    if (Compare(fit.interval, fit.interval, allowed) != Verdict::kInconclusive) {
-      judgement.advice.text.insert(
-          0, fmt::format("The wide interval {} leaves it open. ", IntervalText(fit, *fit.wide)));
-    }
+    judgement.advice = AdviseOnRate(curve, analysis, claim, found);
   }
-  WithholdIfMisread(curve, claim, judgement);
+  const std::optional<std::string> obstacle = WhyItCannotHold(fit, claim);
+  if (!obstacle) judgement.holds_within = LeastTolerance(fit, claim);
+  if (!judgement.holds()) {
+    WithholdIfSizesAreMisread(curve, claim, options, judgement);
+  } else if (obstacle) {
+    LeaveOpen(judgement, *obstacle);
+  }
 }
 
 void Decide(const Curve& curve, const Curve& other, const Comparison& claim,
@@ -188,7 +178,7 @@ void Decide(const Curve& curve, const Curve& other, const Comparison& claim,
   const SlopeAnalysis first = AnalyzeSlope(curve, claim.declared, options);
   const SlopeAnalysis second = AnalyzeOther(other, other_declared, options);
   const auto default_for = [&](const SlopeAnalysis& analysis) {
-    return ToleranceOf({.exponent = analysis.fit.slope, .declared = claim.declared});
+    return UsualTolerance({.exponent = analysis.fit.slope, .declared = claim.declared});
   };
   const double tolerance = claim.tolerance.value_or(default_for(first) + default_for(second));
   judgement.claim += fmt::format(", {} {:.3g}", faster ? "by more than" : "within", tolerance);
@@ -203,13 +193,22 @@ void Decide(const Curve& curve, const Curve& other, const Comparison& claim,
   judgement.finding = fmt::format("slopes {:.3f} and {:.3f}, difference in {}", first.fit.slope,
                                   second.fit.slope, ToString(judgement.comparison->difference));
   judgement.verdict = VerdictOn(*judgement.comparison, tolerance);
+  const Interval& difference = judgement.comparison->difference;
+  judgement.ruled_out = WideDifference(*judgement.comparison);
+  if (!faster) judgement.holds_within = std::max(-difference.lower, difference.upper) + 1e-12;
+  if (!faster && !claim.tolerance && judgement.holds() && !judgement.ruled_out->Contains(0)) {
+    LeaveOpen(judgement,
+              "The exponents differ, though by little, and the default tolerance is only for "
+              "corrections that fade. State a tolerance if that is close enough.");
+    return;
+  }
   if (judgement.verdict != Verdict::kInconclusive) return;
 
   const auto width = [](const SlopeFit& fit) { return fit.interval.upper - fit.interval.lower; };
   const bool first_is_wider = width(first.fit) >= width(second.fit);
   judgement.advice = first_is_wider ? AdviseOnSlope(curve, first, tolerance / 2)
                                     : AdviseOnSlope(other, second, tolerance / 2);
-  judgement.advice.runs_cannot_help = first.exact && second.exact;
+  judgement.advice.runs_cannot_help &= first.exact && second.exact;
   judgement.advice.text.insert(
       0, fmt::format("The {} curve has the wider interval. ", first_is_wider ? "first" : "other"));
 }

@@ -23,6 +23,7 @@ namespace {
 struct Outcome {
   Verdict verdict;
   std::string finding;
+  std::optional<double> least_margin = {};  // At which it would hold. A peak has none.
 };
 
 struct Pair {
@@ -101,17 +102,22 @@ class ShapeTest {
         if (rise.upper > possible.rise) possible = {from, to, rise.upper};
       }
     }
+    const double largest = std::expm1(std::max(possible.rise, 0.0));
+    Outcome outcome{Verdict::kInconclusive, ""};
+    if (std::isfinite(largest)) outcome.least_margin = largest * (1 + 1e-9) + 1e-12;
     if (certain.rise > margin_) {
-      return {Verdict::kRefuted, fmt::format("a {} by at least {}", movement, Between(certain))};
+      outcome.verdict = Verdict::kRefuted;
+      outcome.finding = fmt::format("a {} by at least {}", movement, Between(certain));
+    } else if (possible.rise <= margin_) {
+      outcome.verdict = Verdict::kHolds;
+      outcome.finding = fmt::format("no {} above {:.1f}%", movement, 100 * largest);
+    } else {
+      outcome.finding =
+          std::isinf(largest)
+              ? fmt::format("the runs are too few and too skewed to bound a {}", movement)
+              : fmt::format("noise leaves room for a {} by {}", movement, Between(possible));
     }
-    if (possible.rise <= margin_) {
-      return {Verdict::kHolds, fmt::format("no {} above {:.1f}%", movement,
-                                           100 * std::expm1(std::max(possible.rise, 0.0)))};
-    }
-    return {Verdict::kInconclusive,
-            std::isinf(possible.rise)
-                ? fmt::format("the runs are too few and too skewed to bound a {}", movement)
-                : fmt::format("noise leaves room for a {} by {}", movement, Between(possible))};
+    return outcome;
   }
 
   // Whether some point in [first, last) certainly lies above point k.
@@ -194,7 +200,7 @@ void Decide(const Curve& curve, const Shape& claim, const JudgeOptions& options,
 
   ScreenDivergence(curve, options.allowed_divergence);
   ScreenCurve(curve);
-  LogCurve logs = TakeLogs(curve, {});
+  LogCurve logs = TakeEveryLog(curve);
   judgement.notes.insert(judgement.notes.end(), logs.notes.begin(), logs.notes.end());
   std::erase_if(logs.points,
                 [&](const LogPoint& p) { return p.size < claim.from || p.size > claim.to; });
@@ -213,12 +219,16 @@ void Decide(const Curve& curve, const Shape& claim, const JudgeOptions& options,
                        std::log1p(claim.margin))
           .Run(claim.form);
     };
-    const Outcome outcome = test(1);
-    return outcome.verdict == Verdict::kRefuted ? test(kShareForRefuting) : outcome;
+    Outcome outcome = test(1);
+    if (outcome.verdict != Verdict::kRefuted) return outcome;
+    Outcome wide = test(kShareForRefuting);
+    wide.least_margin = outcome.least_margin;
+    return wide;
   };
   const Outcome outcome = outcome_with(1);
   judgement.verdict = outcome.verdict;
   judgement.finding = outcome.finding;
+  judgement.holds_within = outcome.least_margin;
   if (outcome.verdict != Verdict::kInconclusive) return;
   if (logs.exact) {
     RejectData(outcome.finding, "Extend the range by a factor of 4 at both ends.");

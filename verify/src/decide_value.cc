@@ -162,6 +162,20 @@ std::string Finding(const Curve& curve, const Value& claim, const ValueEvidence&
   return fmt::format("{:.4g}{} against {:.4g} at {}", value.measured, spread, value.target, at);
 }
 
+std::optional<double> LeastRelativeTolerance(const Value& claim,
+                                             const std::vector<ValueEvidence>& values) {
+  double least = 0;
+  for (const ValueEvidence& value : values) {
+    const double above =
+        claim.relation == Relation::kAtLeast ? 0 : value.interval.upper - value.target;
+    const double below =
+        claim.relation == Relation::kAtMost ? 0 : value.target - value.interval.lower;
+    const double excess = std::max(above, below) - claim.absolute_tolerance;
+    if (excess > 0) least = std::max(least, excess / std::abs(value.target) * (1 + 1e-9));
+  }
+  return std::isfinite(least) ? std::optional(least) : std::nullopt;
+}
+
 // An equality that the runs leave possible is planned for as if it were true, since their means are
 // mostly noise. Their spreads are uncertain too, and low just where the means are.
 std::vector<Sample> AsIfEqual(std::vector<Sample> samples) {
@@ -240,6 +254,7 @@ void Decide(const Curve& curve, const Value& claim, const JudgeOptions& options,
   const auto [decisive, wide, verdict] = Decisive(all);
   judgement.verdict = verdict;
   judgement.finding = Finding(curve, claim, decisive);
+  if (!claim.probability) judgement.holds_within = LeastRelativeTolerance(claim, judgement.values);
   if (judgement.verdict != Verdict::kInconclusive) return;
   if (decisive.allowed.lower == decisive.allowed.upper) {
     RejectData(judgement.finding + ", and noisy data can never show an exact equality",

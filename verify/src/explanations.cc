@@ -1,13 +1,28 @@
-// With a flat prior on the exponent p, slopes s of covariance C give p the mean 1'C^-1 s / 1'C^-1 1
-// and have the restricted likelihood of Patterson and Thompson. The slopes run from the limit
-// backwards, so one Cholesky factor of C gives both for every tail of the curve.
+// The local slopes s_1, ..., s_m run from the limit backwards. An explanation picks a trend, a
+// scatter and an offset from causes.cc, and a number n of slopes that they explain. Its model is
+//
+//   (s_1, ..., s_n) ~ Normal(p u, C),   C = N + K_trend + K_scatter + K_offset,
+//
+// where p is the limiting exponent, u = (1, ..., 1), and N is the noise from noise.cc. With a flat
+// prior on p, and h = u' C^-1 u,
+//
+//   p | s ~ Normal(P, w^2 / h),   P = u' C^-1 s / h,
+//   weight = odds * R_n * (2 pi)^(-n/2) (h det C)^(-1/2) exp(-(s - P u)' C^-1 (s - P u) / 2).
+//
+// The last three factors are the restricted likelihood of Patterson and Thompson. R_n is for the
+// earlier slopes, in RoughStarts, and w is LocalSlopes::widening. The slope at the end, without
+// noise, scatter or offset, is E = P + (K_trend C^-1 (s - P u))_1, and its drift D is the change of
+// that from the second slope to the first, for each unit of t. One Cholesky factor of C gives all
+// these for every n.
+//
+// Four steps then adjust the Gaussian of p. Each has its equation at its function: SplitAsOneRun,
+// FollowEmergingTerm, FollowSway and AllowForOtherCauses. The mixture is their weighted sum.
 #include "explanations.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <numbers>
 #include <utility>
 
@@ -23,32 +38,36 @@ double Cauchy(double x, double scale) {
   return scale / (std::numbers::pi * (scale * scale + x * x));
 }
 
-// Entry k is the logarithm of the odds and the density of the slopes from k on, as a rough start.
-// Its slopes change by a few tenths, or about as much as the next ones do, with heavy tails.
-Vector RoughStarts(const std::vector<Step>& steps) {
-  constexpr double kJump = 0.4;
-  constexpr double kLeastChange = 0.02;
+// Entry n is ln R_n, for the odds and the density of the slopes after the first n as a rough start:
+//
+//   R_n = odds * (share of the range that the n slopes span)^power * product over k > n of
+//         (Cauchy(c_k; 0.4) + Cauchy(c_k; 4 |c_k-1| + 0.1)) / 2,   c_k = s_k - s_k-1,   R_m = 1.
+//
+// So its slopes change by a few tenths, or by more than the later ones do, with heavy tails.
+Vector RoughStarts(const LocalSlopes& slopes, const Odds& odds) {
+  const std::vector<Step>& steps = slopes.steps;
   Vector weights(steps.size() + 1);
   double density = 0;
   for (std::size_t k = steps.size() - 1; k >= 2; --k) {
     const double change = steps[k].slope - steps[k - 1].slope;
     const double next = std::abs(steps[k - 1].slope - steps[k - 2].slope);
-    density += std::log((Cauchy(change, kJump) + Cauchy(change, 2 * next + kLeastChange)) / 2);
-    weights[k] = density + std::log(odds::kRoughStart);
+    density += std::log((Cauchy(change, 0.4) + Cauchy(change, 4 * next + 0.1)) / 2);
+    const double share = steps[k - 1].far.back / steps.back().far.back;
+    weights[k] = density + std::log(odds.rough_start) + odds.tail_power * std::log(share);
   }
   return weights;
 }
 
-// What an emerging term has bent so far is the start of a crossover to an exponent that is
-// as far again, and typically some tenths more. A bend of a tenth already shows most of those.
-// It may be less or much more, but it does not turn back, which takes more than one Gaussian to
-// say.
+// An emerging term of rate r has bent the slope by B = D / |r|. That is the start of a crossover to
+// an exponent that is as far again, and typically some tenths more. A bend of a tenth already shows
+// most of those. It may be less or much more, but it does not turn back, which takes three
+// Gaussians to say: their means are E + M (B + 0.6 tanh(B / 0.09)), for three multiples M.
 void FollowEmergingTerm(const Explanation& so_far, std::vector<Explanation>& all) {
   constexpr double kTypicalLead = 0.6;
   constexpr double kBendThatShowsIt = 0.09;
   constexpr double kRelativeSpread = 0.3;
   constexpr std::array kMultiples = {0.45, 0.9, 1.5};
-  const double bend = so_far.end_slope - so_far.limit;
+  const double bend = so_far.drift / -so_far.rate;
   for (const double multiple : kMultiples) {
     const double to_come = multiple * (bend + kTypicalLead * std::tanh(bend / kBendThatShowsIt));
     Explanation& followed = all.emplace_back(so_far);
@@ -58,28 +77,56 @@ void FollowEmergingTerm(const Explanation& so_far, std::vector<Explanation>& all
   }
 }
 
-// No list of causes is the whole truth, so no explanation is trusted beyond these.
-void AllowForOtherCauses(Explanation& explanation) {
-  constexpr double kShareOfExtrapolation = 0.3;
-  constexpr double kLeastSpread = 0.001;
-  explanation.spread =
-      std::sqrt(std::pow(explanation.spread, 2) + kLeastSpread * kLeastSpread +
-                std::pow(kShareOfExtrapolation * (explanation.limit - explanation.end_slope), 2));
+// A sway of size a goes on for a unit of t, and then anywhere: the mean is E + D, and the variance
+// grows by a^2.
+void FollowSway(Explanation& explanation) {
+  explanation.limit = explanation.end_slope + explanation.drift;
+  explanation.spread = std::hypot(explanation.spread, explanation.rate);
 }
+
+// Randomness converges slowly, so the exponent of one random run is seldom far beyond 1. Under
+// wander or memory, p gets the prior 0.16 + G(p - 0.6) + G(p + 0.6), with G(d) = exp(-(d / 0.66)^2
+// / 2). Each term makes one Gaussian. The weights are still logarithms here.
+void SplitAsOneRun(std::size_t i, std::vector<Explanation>& all) {
+  constexpr double kAnyExponent = 0.16;
+  constexpr double kUsualExponent = 0.6;
+  constexpr double kReach = 0.66;
+  const Explanation flat = all[i];
+  all[i].weight += std::log(kAnyExponent);
+  const double both = std::hypot(kReach, flat.spread);
+  for (const double usual : {-kUsualExponent, kUsualExponent}) {
+    Explanation& slow = all.emplace_back(flat);
+    slow.weight += std::log(kReach / both) - std::pow((flat.limit - usual) / both, 2) / 2;
+    slow.limit = std::lerp(flat.limit, usual, std::pow(flat.spread / both, 2));
+    slow.spread *= kReach / both;
+  }
+}
+
+// No list of causes is the whole truth, so the variance grows by 0.001^2 + (0.2 (P - E))^2.
+void AllowForOtherCauses(Explanation& explanation) {
+  constexpr double kShareOfExtrapolation = 0.2;
+  explanation.spread =
+      std::hypot(explanation.spread, kLeastSpread,
+                 kShareOfExtrapolation * (explanation.limit - explanation.end_slope));
+}
+
+bool IsOfOneRun(Kind scatter) { return scatter == Kind::kWander || scatter == Kind::kMemory; }
 
 // Collects explanations with the logarithms of their weights.
 class Collector {
  public:
+  Collector(Vector regressor, const Odds& odds) : regressor_(std::move(regressor)), odds_(odds) {}
+
   // `rest` weighs what a tail of each length leaves unexplained.
   void Add(const LocalSlopes& slopes, const Vector& rest, bool finest_grid) {
-    const Causes causes = ListCauses(slopes);
+    const Causes causes = ListCauses(slopes, odds_);
     for (const Cause& trend : causes.trends) {
       for (const Cause& scatter : causes.scatters) {
         for (const Cause& offset : causes.offsets) {
           // An offset adds nothing to a cause that bends the end of the curve anyway. But
           // an exact table shows even the round-off of its finest grid.
           const bool bent = (finest_grid && slopes.of_runs) || trend.kind == Kind::kEmerging ||
-                            scatter.kind == Kind::kWander;
+                            trend.kind == Kind::kSway || IsOfOneRun(scatter.kind);
           if (offset.kind != Kind::kNone && bent) continue;
           AddTails(slopes, trend, scatter, offset, rest, finest_grid);
         }
@@ -87,7 +134,18 @@ class Collector {
     }
   }
 
+  void PreferSlowRandomRates() {
+    const std::size_t count = found_.size();
+    for (std::size_t i = 0; i < count; ++i) {
+      if (IsOfOneRun(found_[i].scatter)) SplitAsOneRun(i, found_);
+    }
+  }
+
   std::vector<Explanation> Finish() && {
+    if (found_.empty()) {
+      RejectData("no explanation fits the local slopes", "Use sizes in a roughly constant ratio.");
+    }
+    heaviest_ = std::ranges::max(found_, {}, &Explanation::weight).weight;
     std::erase_if(found_, [&](const Explanation& e) { return e.weight < heaviest_ - kNegligible; });
     double sum = 0;
     for (Explanation& e : found_) sum += e.weight = std::exp(e.weight - heaviest_);
@@ -96,6 +154,8 @@ class Collector {
       explanation.weight /= sum;
       if (explanation.trend == Kind::kEmerging) {
         FollowEmergingTerm(explanation, all);
+      } else if (explanation.trend == Kind::kSway) {
+        FollowSway(all.emplace_back(explanation));
       } else {
         AllowForOtherCauses(all.emplace_back(explanation));
       }
@@ -108,22 +168,27 @@ class Collector {
                 const Cause& offset, const Vector& rest, bool finest_grid) {
     const std::vector<Step>& steps = slopes.steps;
     factor_ = slopes.noise;
-    factor_ += trend.covariance;
-    factor_ += scatter.covariance;
-    factor_ += offset.covariance;
+    factor_.Add(trend.covariance);
+    factor_.Add(scatter.covariance);
+    factor_.Add(offset.covariance);
     const std::size_t rows = factor_.Factor();
-    for (Vector* whitened : {&ones_, &slopes_, &bends_}) whitened->resize(rows);
+    for (Vector* whitened : {&ones_, &slopes_, &bends_, &turns_}) whitened->resize(rows);
 
     double precision = 0;
     double mean = 0;  // Of the exponent, less the last slope.
     double misfit = 0;
     double bend_on_ones = 0;
     double bend_on_slopes = 0;
+    double turn_on_ones = 0;
+    double turn_on_slopes = 0;
     double scale = trend.odds * scatter.odds * offset.odds;
     for (std::size_t i = 0; i < rows; ++i) {
-      const double one = factor_.Solve(i, 1, ones_);
-      const double slope = factor_.Solve(i, steps[i].slope - steps[0].slope, slopes_);
+      const double one = factor_.Solve(i, regressor_[i], ones_);
+      const double slope =
+          factor_.Solve(i, steps[i].slope - regressor_[i] * steps[0].slope, slopes_);
       const double bend = factor_.Solve(i, trend.covariance(i, 0), bends_);
+      const double turn =
+          factor_.Solve(i, trend.covariance(i, 0) - trend.covariance.At(i, 1), turns_);
       // Least squares through the origin, updated so that the misfit is a sum of squares.
       const double surprise = slope - mean * one;
       const double before = std::exchange(precision, precision + one * one);
@@ -131,6 +196,8 @@ class Collector {
       misfit += surprise * surprise * before / precision;
       bend_on_ones += bend * one;
       bend_on_slopes += bend * slope;
+      turn_on_ones += turn * one;
+      turn_on_slopes += turn * slope;
       scale *= std::numbers::inv_sqrtpi / std::numbers::sqrt2 / factor_(i, i);
       if (i == 0 || !SpansEnough(steps[i].far.back)) continue;
 
@@ -139,17 +206,30 @@ class Collector {
       if (!(weight >= heaviest_ - kNegligible)) continue;
       heaviest_ = std::max(heaviest_, weight);
       const double limit = steps[0].slope + mean;
-      found_.push_back({weight, limit, spread, limit + bend_on_slopes - mean * bend_on_ones, i + 1,
-                        trend.kind, scatter.kind, offset.kind, trend.rate, finest_grid});
+      found_.push_back({.weight = weight,
+                        .limit = limit,
+                        .spread = slopes.widening * spread,
+                        .end_slope = limit + bend_on_slopes - mean * bend_on_ones,
+                        .drift = (turn_on_slopes - mean * turn_on_ones) / (steps[1].far.back / 2),
+                        .end_scatter = std::sqrt(scatter.covariance(0, 0)),
+                        .steps = i + 1,
+                        .trend = trend.kind,
+                        .scatter = scatter.kind,
+                        .offset = offset.kind,
+                        .rate = trend.rate,
+                        .finest_grid = finest_grid});
     }
   }
 
+  Vector regressor_;
+  Odds odds_;
   std::vector<Explanation> found_;
   double heaviest_ = std::numeric_limits<double>::lowest();
   SymmetricMatrix factor_{0};
   Vector ones_;
   Vector slopes_;
   Vector bends_;  // The covariance of each slope with the trend's part of the last one.
+  Vector turns_;  // And with the change of that part from the one before.
 };
 
 }  // namespace
@@ -159,8 +239,9 @@ bool SpansEnough(double length_in_t) { return length_in_t >= std::log(kLeastRang
 Mixture::Mixture(const LocalSlopes& slopes) {
   // Beyond this a finest grid is as good as an offset.
   constexpr int kMostRefinements = 3;
-  const Vector rough_starts = RoughStarts(slopes.steps);
-  Collector collector;
+  const Odds& odds = slopes.IsStudy() ? odds::kStudy : odds::kRuns;
+  const Vector rough_starts = RoughStarts(slopes, odds);
+  Collector collector(Vector(slopes.steps.size(), 1), odds);
   collector.Add(slopes, rough_starts, false);
   const bool steepens = slopes.steps[0].slope < slopes.steps[1].slope;
   for (int refinements = 1; steepens && refinements <= kMostRefinements; ++refinements) {
@@ -174,71 +255,16 @@ Mixture::Mixture(const LocalSlopes& slopes) {
     }
     collector.Add(reading.slopes, rest, true);
   }
+  collector.PreferSlowRandomRates();
   explanations_ = std::move(collector).Finish();
-  if (explanations_.empty()) {
-    RejectData("no explanation fits the local slopes", "Use sizes in a roughly constant ratio.");
-  }
   MergeAlike();
 }
 
-// Thousands of explanations give nearly the same Gaussian. Those within a tenth in spread and half
-// a spread in place become one of the same mean and variance, to make quantiles cheap.
-void Mixture::MergeAlike() {
-  const double centre = Heaviest().limit;
-  std::map<std::pair<double, double>, std::array<double, 3>> moments;
-  for (const Explanation& e : explanations_) {
-    const double off = e.limit - centre;
-    auto& [weight, first, second] =
-        moments[{std::round(10 * std::log(e.spread)), std::round(2 * off / e.spread)}];
-    weight += e.weight;
-    first += e.weight * off;
-    second += e.weight * (off * off + e.spread * e.spread);
-  }
-  for (const auto& item : moments) {
-    const auto [weight, first, second] = item.second;
-    const double off = first / weight;
-    gaussians_.push_back({weight, centre + off, std::sqrt(second / weight - off * off)});
-  }
-}
-
-// Newton's method on the logarithm of the nearer tail, kept inside a bracket.
-double Mixture::Quantile(double share) const {
-  constexpr double kReach = 4;  // Times the root of 2, in standard deviations.
-  constexpr double kCloseEnough = 1e-2;
-  constexpr int kMostSteps = 100;
-  const double side = share < 0.5 ? -1 : 1;
-  const double wanted = std::min(share, 1 - share);
-  const Gaussian heaviest = std::ranges::max(gaussians_, {}, &Gaussian::weight);
-  double low = -std::numeric_limits<double>::infinity();
-  double high = -low;
-  double x = side * heaviest.limit + heaviest.spread * std::sqrt(-2 * std::log(wanted));
-  double stride = heaviest.spread;
-  for (int step = 0; step < kMostSteps; ++step) {
-    double tail = 0;
-    double density = 0;
-    for (const Gaussian& e : gaussians_) {
-      const double z = (x - side * e.limit) / (e.spread * std::numbers::sqrt2);
-      if (std::abs(z) > kReach) {
-        tail += z < 0 ? e.weight : 0;
-        continue;
-      }
-      tail += e.weight * std::erfc(z) / 2;
-      density += e.weight * std::exp(-z * z) / e.spread;
-    }
-    const double excess = std::log(tail / wanted);
-    (excess > 0 ? low : high) = x;
-    const double next =
-        x + excess * tail / density * std::numbers::sqrt2 / std::numbers::inv_sqrtpi;
-    stride *= 4;
-    const bool inside = std::max(low, x - stride) <= next && next <= std::min(high, x + stride);
-    if (inside && std::abs(excess) < kCloseEnough) return side * next;
-    x = inside ? next : std::clamp((low + high) / 2, x - stride, x + stride);
-  }
-  return side * x;
-}
-
-const Explanation& Mixture::Heaviest() const {
-  return *std::ranges::max_element(explanations_, {}, &Explanation::weight);
+Mixture::Mixture(const LocalSlopes& slopes, const Vector& regressor) {
+  Collector collector(regressor, odds::kLogarithm);
+  collector.Add(slopes, RoughStarts(slopes, odds::kLogarithm), false);
+  explanations_ = std::move(collector).Finish();
+  MergeAlike();
 }
 
 }  // namespace ratecheck::internal

@@ -17,12 +17,17 @@ namespace ratecheck::internal {
 inline constexpr double kLeastRange = 3;
 bool SpansEnough(double length_in_t);
 
+// No exponent is known better than to this standard deviation.
+inline constexpr double kLeastSpread = 0.001;
+
 struct Explanation {
-  double weight;      // Those of a mixture add up to 1.
-  double limit;       // The mean of the limiting exponent, along t.
-  double spread;      // Its standard deviation.
-  double end_slope;   // At the last step, without noise, scatter or offset.
-  std::size_t steps;  // The last so many are explained. Those before are a rough start.
+  double weight;       // Those of a mixture add up to 1.
+  double limit;        // The mean of the limiting exponent, along t.
+  double spread;       // Its standard deviation.
+  double end_slope;    // At the last step, without noise, scatter or offset.
+  double drift;        // The change of that slope for each unit of t.
+  double end_scatter;  // The standard deviation that scatter gives the last slope.
+  std::size_t steps;   // The last so many are explained. Those before are a rough start.
   Kind trend;
   Kind scatter;
   Kind offset;
@@ -33,6 +38,9 @@ struct Explanation {
 class Mixture {
  public:
   explicit Mixture(const LocalSlopes& slopes);
+  // For slopes that, but for their causes, are a multiple of `regressor`, whose first entry is 1.
+  // The limit is then that multiple.
+  Mixture(const LocalSlopes& slopes, const Vector& regressor);
 
   // The exponent below which this share of the weight lies.
   [[nodiscard]] double Quantile(double share) const;
@@ -40,6 +48,9 @@ class Mixture {
   [[nodiscard]] Interval Central(double beyond) const {
     return {Quantile(beyond), Quantile(1 - beyond)};
   }
+  // The middle 99%. But a few slopes of one random run can agree by luck, close to the truth, so it
+  // goes on towards the middle 99.8% by a little.
+  [[nodiscard]] Interval Wide() const;
   [[nodiscard]] const Explanation& Heaviest() const;
 
   // The weighted mean of a number, or the weight of a property.

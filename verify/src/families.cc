@@ -173,27 +173,25 @@ Specimen ShortCrossover(Bits& bits) {
 
 }  // namespace
 
-const std::vector<Family>& Families() {
-  static const std::vector<Family> families = {
-      {"power law", Pure},
-      {"with a fading correction", WithCorrection({}), 88},
-      {"the same, correlated sizes", WithCorrection({.correlation = 0.8})},
-      {"the same, 4 seeds", WithCorrection({.seeds = 4})},
-      {"lognormal noise", WithLognormalNoise},
-      {"declared logarithm", Logarithmic},
-      {"unknown floor", UnknownFloor},
-      {"crossover", Crossover(1e3, 1e5)},
-      {kLateCrossover, Crossover(1e5, 1e6)},
-      {kSlowDrift, SlowDrift, 95},
-      {"exact, with a correction", ExactWithCorrection(0, 0)},
-      {"exact, 0.2-2% wobble", ExactWithCorrection(0.002, 0.02)},
-      {"one run passed off as exact", OneRunAsExact},
-      {"short, 3 sizes", Short(3, 3, false)},
-      {"short, 4-6 sizes", Short(4, 6, false), 80},
-      {"short, 0.3-10% wobble", Short(4, 6, true)},
-      {"short, on a round-off floor", ShortOnRoundOff},
-      {"short, crossover", ShortCrossover}};
-  return families;
+std::vector<Family> FormulaFamilies() {
+  return {{"power law", Pure},
+          {"with a fading correction", WithCorrection({}), 88},
+          {"the same, correlated sizes", WithCorrection({.correlation = 0.8})},
+          {"the same, 4 seeds", WithCorrection({.seeds = 4})},
+          {"lognormal noise", WithLognormalNoise},
+          {"declared logarithm", Logarithmic},
+          {"unknown floor", UnknownFloor},
+          {"crossover", Crossover(1e3, 1e5)},
+          {kLateCrossover, Crossover(1e5, 1e6)},
+          {"slow drift", SlowDrift, 95},
+          {"exact, with a correction", ExactWithCorrection(0, 0)},
+          {"exact, 0.2-2% wobble", ExactWithCorrection(0.002, 0.02)},
+          {"one run passed off as exact", OneRunAsExact},
+          {"short, 3 sizes", Short(3, 3, false)},
+          {"short, 4-6 sizes", Short(4, 6, false), 80},
+          {"short, 0.3-10% wobble", Short(4, 6, true)},
+          {"short, on a round-off floor", ShortOnRoundOff},
+          {"short, crossover", ShortCrossover}};
 }
 
 Specimen DrawWithThreeLooks(Bits& bits) {

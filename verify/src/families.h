@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -30,6 +31,8 @@ struct Specimen {
   Measurement measurement;
   double exponent;
   Declarations declared = {};
+  std::optional<double> tolerance = {};  // Of its claims, if not the default.
+  std::vector<Rate> neighbours = {};     // Its false claims, if not those two tolerances off.
 };
 
 struct Family {
@@ -38,12 +41,11 @@ struct Family {
   double least_pass = 0;  // In percent, where the method has a target for its power.
 };
 
-const std::vector<Family>& Families();
+// Those made from formulas.
+std::vector<Family> FormulaFamilies();
 
 // The family whose true exponent has hardly begun to show, so that no rule can be right on it.
 inline constexpr const char* kLateCrossover = "late crossover";
-// The family whose correction fades more slowly than any that the rule allows for.
-inline constexpr const char* kSlowDrift = "slow drift";
 
 // A corrected power law, measured in three looks that start at 2% standard error.
 Specimen DrawWithThreeLooks(Bits& bits);

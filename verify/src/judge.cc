@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <variant>
 
 #include "advice.h"
 #include "decide.h"
+#include "quantile_curve.h"
 #include "screening.h"
 
 namespace ratecheck {
@@ -17,7 +20,8 @@ void CheckOptions(const JudgeOptions& options) {
                           "allowed_divergence", options.allowed_divergence, "in [0, 1)");
 }
 
-void NoteDivergence(const Curve& curve, std::string_view runs_of, Judgement& judgement) {
+void NoteDivergence(const Curve& curve, std::string_view runs_of, bool of_quantile,
+                    Judgement& judgement) {
   std::size_t runs = 0;
   std::size_t diverged = 0;
   for (const Point& point : curve.points()) {
@@ -25,17 +29,25 @@ void NoteDivergence(const Curve& curve, std::string_view runs_of, Judgement& jud
     diverged += point.diverged;
   }
   if (diverged == 0) return;
-  judgement.notes.push_back(fmt::format(
-      "{} of {} {} diverged; each mean is over the survivors only.", diverged, runs, runs_of));
+  judgement.notes.push_back(
+      fmt::format("{} of {} {} {}.", diverged, runs, runs_of,
+                  of_quantile ? "are infinite or diverged, and count as larger than any other"
+                              : "diverged; each mean is over the survivors only"));
 }
 
-Judgement Begin(const Curve& curve) {
+Judgement Begin(const Curve& curve, bool of_quantile) {
   Judgement judgement{.size_name = curve.size_name()};
   for (const Point& point : curve.points()) {
     judgement.points.push_back({point.size, point.estimate, point.replicates(), point.diverged});
   }
-  NoteDivergence(curve, "runs", judgement);
+  NoteDivergence(curve, "runs", of_quantile, judgement);
   return judgement;
+}
+
+bool HasLateRuns(const Curve& curve, const Declarations& declared) {
+  return declared.quantile && std::ranges::any_of(curve.points(), [](const Point& point) {
+           return std::ranges::count(point.runs, HUGE_VAL, &Replicate::value) > 0;
+         });
 }
 
 void MentionOutliers(const Curve& curve, Judgement& judgement) {
@@ -44,15 +56,14 @@ void MentionOutliers(const Curve& curve, Judgement& judgement) {
 }
 
 template <typename Decision>
-Judgement JudgeBy(const Curve& curve, const JudgeOptions& options, Decision decide) {
+Judgement JudgeBy(const Curve& curve, bool of_quantile, const JudgeOptions& options,
+                  Decision decide) {
   CheckOptions(options);
-  Judgement judgement = Begin(curve);
+  Judgement judgement = Begin(curve, of_quantile);
   try {
     decide(judgement);
   } catch (const internal::Undecidable& fault) {
-    judgement.verdict = Verdict::kInconclusive;
-    judgement.finding = fault.what();
-    judgement.advice = fault.advice();
+    judgement.Withhold(fault.what(), fault.advice());
   }
   return judgement;
 }
@@ -65,7 +76,11 @@ Judgement Judge(const Curve& curve, const Claim& claim, const JudgeOptions& opti
       rate->variable != curve.size_name()) {
     return Judge(Curve(curve).Named(rate->variable), claim, options);
   }
-  Judgement judged = JudgeBy(curve, options, [&](Judgement& judgement) {
+  if (rate != nullptr && HasLateRuns(curve, rate->declared)) {
+    return Judge(internal::WithLateRunsAsMisses(curve), claim, options);
+  }
+  const bool of_quantile = rate != nullptr && rate->declared.quantile;
+  Judgement judged = JudgeBy(curve, of_quantile, options, [&](Judgement& judgement) {
     std::visit([&](const auto& kind) { internal::Decide(curve, kind, options, judgement); }, claim);
   });
   if (rate != nullptr) MentionOutliers(curve, judged);
@@ -74,8 +89,15 @@ Judgement Judge(const Curve& curve, const Claim& claim, const JudgeOptions& opti
 
 Judgement Judge(const Curve& curve, const Curve& other, const Comparison& claim,
                 const JudgeOptions& options) {
-  Judgement judged = JudgeBy(curve, options, [&](Judgement& judgement) {
-    NoteDivergence(other, "runs of the other curve", judgement);
+  if (HasLateRuns(curve, claim.declared)) {
+    return Judge(internal::WithLateRunsAsMisses(curve), other, claim, options);
+  }
+  if (HasLateRuns(other, claim.declared_for_other.value_or(claim.declared))) {
+    return Judge(curve, internal::WithLateRunsAsMisses(other), claim, options);
+  }
+  const bool of_quantile = claim.declared.quantile.has_value();
+  Judgement judged = JudgeBy(curve, of_quantile, options, [&](Judgement& judgement) {
+    NoteDivergence(other, "runs of the other curve", of_quantile, judgement);
     internal::Decide(curve, other, claim, options, judgement);
   });
   MentionOutliers(internal::OutlierAdvice(curve).empty() ? other : curve, judged);
@@ -84,7 +106,9 @@ Judgement Judge(const Curve& curve, const Curve& other, const Comparison& claim,
 
 std::optional<SlopeFit> FitSlope(const Curve& curve, const Declarations& declared,
                                  const JudgeOptions& options) {
-  const Judgement judgement = Judge(curve, Rate{.declared = declared}, options);
+  constexpr double kAnyExponent = 1e100;  // So that nothing is spent on advice.
+  const Judgement judgement =
+      Judge(curve, Rate{.tolerance = kAnyExponent, .declared = declared}, options);
   if (!judgement.rate) return std::nullopt;
   return judgement.rate->fit;
 }

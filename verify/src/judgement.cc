@@ -117,6 +117,35 @@ std::string ToString(const Interval& interval) {
                      std::isinf(interval.upper) ? "inf)" : fmt::format("{:.3f}]", interval.upper));
 }
 
+void Judgement::Withhold(std::string fault, Advice remedy) {
+  verdict = Verdict::kInconclusive;
+  finding = std::move(fault);
+  advice = std::move(remedy);
+  holds_within.reset();
+  ruled_out.reset();
+}
+
+std::string WhatIsShown(const Judgement& judgement) {
+  std::string text;
+  if (const auto tolerance = judgement.holds_within) {
+    constexpr double kAsGoodAsNone = 1e-9;
+    // Two digits, rounded up, so that the printed number does too.
+    const double unit = std::pow(10, std::floor(std::log10(*tolerance)) - 1);
+    text = *tolerance < kAsGoodAsNone
+               ? "The claim holds within any tolerance."
+               : fmt::format("The claim holds within a stated tolerance of {:.3g}.",
+                             std::ceil(*tolerance / unit) * unit);
+  }
+  if (const auto& possible = judgement.ruled_out) {
+    const bool geometric = judgement.rate && judgement.rate->fit.factor;
+    const char* what = judgement.comparison ? "Differences" : "Exponents";
+    text += fmt::format("{}{} outside {} are ruled out.", text.empty() ? "" : " ",
+                        geometric ? "Factors" : what,
+                        geometric ? internal::FactorText(*possible) : ToString(*possible));
+  }
+  return text;
+}
+
 std::string ToString(const Judgement& judgement) {
   // Without a claim there is only a finding.
   const bool claimed = !judgement.claim.empty();
@@ -125,13 +154,20 @@ std::string ToString(const Judgement& judgement) {
               : "";
   text += judgement.finding + '\n';
   if (const auto& rate = judgement.rate; rate && claimed) {
-    text += fmt::format("  allowed: {}\n", rate->fit.factor ? internal::FactorText(rate->allowed)
-                                                            : ToString(rate->allowed));
+    text += fmt::format(
+        "  allowed: {}{}\n",
+        rate->fit.factor ? internal::FactorText(rate->allowed) : ToString(rate->allowed),
+        rate->logarithm
+            ? fmt::format(", and {} for the logarithm's power", ToString(rate->logarithm->allowed))
+            : "");
   }
   if (const auto& comparison = judgement.comparison) {
     text += fmt::format("  allowed: {}\n  other:   interval {}, local slopes{}\n",
                         ToString(comparison->allowed), ToString(comparison->other.interval),
                         LocalSlopes(comparison->other));
+  }
+  if (const std::string shown = WhatIsShown(judgement); !shown.empty()) {
+    text += fmt::format("  shown:   {}\n", shown);
   }
   if (!judgement.advice.text.empty()) text += fmt::format("  advice:  {}\n", judgement.advice.text);
   for (const std::string& note : judgement.notes) text += fmt::format("  note:    {}\n", note);

@@ -3,22 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/random/chi_squared_distribution.hpp>
-#include <boost/random/normal_distribution.hpp>
-#include <boost/random/uniform_int_distribution.hpp>
 #include <cmath>
 #include <limits>
 #include <random>
 #include <utility>
 
+#include "law_bootstrap.h"
 #include "matrix.h"
 
 namespace ratecheck {
 namespace {
-
-// With fewer points than this for each parameter, resampled sets repeat so few that they fit
-// anything.
-constexpr std::size_t kPointsToResample = 10;
 
 // An exact power law gives a floor that is all rounding, with a narrow interval of its own.
 constexpr double kRounding = 1e-6;
@@ -36,14 +30,15 @@ struct Datum {
 
 class Fitter {
  public:
-  explicit Fitter(const LawOptions& options) : terms_(options.terms), huber_(options.huber) {}
+  explicit Fitter(const LawOptions& options)
+      : terms_(options.terms), huber_(options.huber), sign_(options.from_below ? -1 : 1) {}
 
   double LogValue(const Parameters& theta, const Datum& datum, Parameters& gradient) const {
     gradient = {1};
     double value = theta[0];
     for (std::size_t k = 0; k < terms_; ++k) {
       const std::size_t at = 1 + 2 * k;
-      gradient[at] = std::exp(theta[at] + theta[at + 1] * datum.u[k]);
+      gradient[at] = sign_ * std::exp(theta[at] + theta[at + 1] * datum.u[k]);
       gradient[at + 1] = gradient[at] * datum.u[k];
       value += gradient[at];
     }
@@ -87,8 +82,11 @@ class Fitter {
     double least = std::numeric_limits<double>::infinity();
     const std::vector<double> seconds =
         terms_ == 1 ? std::vector{0.0} : std::vector{-0.1, -0.5, -1.0};
-    for (const double floor : {0.0, 0.5, 0.9}) {
-      const double share = std::log((std::exp(centre) - floor) / static_cast<double>(terms_));
+    const double top = std::exp(std::ranges::max(data, {}, &Datum::z).z);
+    for (const double floor :
+         sign_ > 0 ? std::array{0.0, 0.5, 0.9} : std::array{top, 1.1 * top, 2 * top}) {
+      const double share =
+          std::log(sign_ * (std::exp(centre) - floor) / static_cast<double>(terms_));
       for (const double first : {-2.0, -0.5, -0.1, 0.5, 2.0}) {
         for (const double second : seconds) {
           Parameters theta = {floor, share, first, share, second};
@@ -140,12 +138,15 @@ class Fitter {
 
   std::size_t terms_;
   double huber_;
+  double sign_;
 };
 
 // The change of units under which the parameters are all of order one.
 struct Units {
-  Units(const std::vector<LawPoint>& points, std::size_t law_terms)
-      : terms(law_terms), value(std::ranges::min(points, {}, &LawPoint::value).value) {
+  Units(const std::vector<LawPoint>& points, const LawOptions& options)
+      : terms(options.terms),
+        sign(options.from_below ? -1 : 1),
+        value(std::ranges::min(points, {}, &LawPoint::value).value) {
     for (const LawPoint& point : points) {
       for (std::size_t k = 0; k < terms; ++k)
         centres[k] += std::log(point.sizes[k]) / static_cast<double>(points.size());
@@ -163,15 +164,19 @@ struct Units {
     for (std::size_t k = 0; k < terms; ++k) {
       const std::size_t at = 1 + 2 * k;
       law.exponents[k] = theta[at + 1];
-      law.coefficients[k] = value * std::exp(theta[at] - theta[at + 1] * centres[k]);
+      law.coefficients[k] = sign * value * std::exp(theta[at] - theta[at + 1] * centres[k]);
     }
     return law;
   }
 
   std::size_t terms;
+  double sign;
   double value;
   LawSizes centres = {};
 };
+
+// Of numbers that have one sign.
+Interval Sizes(const Interval& of) { return of.upper > 0 ? of : Interval{-of.upper, -of.lower}; }
 
 }  // namespace
 
@@ -197,18 +202,18 @@ Fitted LawFit::Estimate(std::string name, std::string meaning,
 
 Fitted LawFit::Floor() const {
   return Estimate("E", "the floor", [&](const Law& fitted) {
-    return fitted.floor < kRounding * lowest_value ? 0 : fitted.floor;
+    return std::abs(fitted.floor) < kRounding * lowest_value ? 0 : fitted.floor;
   });
 }
 
 bool LawFit::shows_no_floor() const {
-  const Interval floor = Floor().interval;
-  return floor.lower <= floor.upper / 2 && floor.upper <= kNegligibleFloor * lowest_value;
+  const auto [least, most] = Sizes(Floor().interval);
+  return least <= most / 2 && most <= kNegligibleFloor * lowest_value;
 }
 
 bool LawFit::identifies_floor() const {
-  const Interval floor = Floor().interval;
-  return floor.lower > floor.upper / 2 || shows_no_floor();
+  const auto [least, most] = Sizes(Floor().interval);
+  return least > most / 2 || shows_no_floor();
 }
 
 std::string LawFit::FloorWarning() const {
@@ -218,38 +223,26 @@ std::string LawFit::FloorWarning() const {
 }
 
 LawFit FitLaw(const std::vector<LawPoint>& points, const LawOptions& options) {
-  const Units units(points, options.terms);
+  const Units units(points, options);
   const Fitter fitter(options);
   std::vector<Datum> data(points.size());
   std::ranges::transform(points, data.begin(), [&](const LawPoint& p) { return units.ToDatum(p); });
   const Parameters best = fitter.Best(data);
 
-  std::vector<Datum> fitted = data;
-  double squares = 0;
-  for (Datum& datum : fitted) {
+  std::vector<double> misses;
+  for (const Datum& datum : data) {
     Parameters unused;
-    const double measured = std::exchange(datum.z, fitter.LogValue(best, datum, unused));
-    squares += std::pow(measured - datum.z, 2);
+    misses.push_back(datum.z - fitter.LogValue(best, datum, unused));
   }
-  const std::size_t parameters = 1 + 2 * options.terms;
-  LawFit fit{units.ToLaw(best), std::vector<Law>(options.resamples),
-             std::sqrt(squares / static_cast<double>(points.size())), units.value};
+  const internal::LawBootstrap bootstrap(points, misses, options.terms);
+  LawFit fit{units.ToLaw(best), std::vector<Law>(options.resamples), bootstrap.typical_miss(),
+             units.value, bootstrap.shares_noise()};
   options.for_each(options.resamples, [&](std::size_t resample) {
-    // Boost's distributions, unlike the standard's, give the same draws everywhere.
     std::seed_seq seeds = {options.seed, options.seed >> 32, resample};
     std::mt19937_64 bits(seeds);
-    std::vector<Datum> drawn = fitted;
-    if (points.size() >= kPointsToResample * parameters) {
-      boost::random::uniform_int_distribution<std::size_t> any(0, data.size() - 1);
-      for (Datum& datum : drawn) datum = data[any(bits)];
-    } else {
-      // Drawing the size of the noise too makes the interval Student's for a linear law.
-      const auto freedom = static_cast<double>(points.size() - parameters);
-      const double scatter =
-          std::sqrt(squares / boost::random::chi_squared_distribution(freedom)(bits));
-      for (std::size_t i = 0; i < drawn.size(); ++i)
-        drawn[i].z += std::max(scatter, points[i].relative_error) *
-                      boost::random::normal_distribution<double>()(bits);
+    std::vector<Datum> drawn;
+    for (const auto [point, miss] : bootstrap.Draw(bits)) {
+      drawn.push_back({data[point].u, data[point].z - misses[point] + miss});
     }
     Parameters theta = best;
     fitter.Descend(drawn, theta, 1e-7);

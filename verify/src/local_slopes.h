@@ -1,6 +1,7 @@
 // The slopes between neighbouring sizes, which are all that a rate is judged by.
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 #include "log_curve.h"
@@ -26,10 +27,18 @@ struct Step {
 };
 
 struct LocalSlopes {
-  std::vector<Step> steps;      // From the limit backwards, so that every tail is a leading block.
-  SymmetricMatrix noise;        // The covariance of the slopes that the runs give.
-  bool of_runs;                 // Otherwise the table is exact.
+  std::vector<Step> steps;  // From the limit backwards, so that every tail is a leading block.
+  SymmetricMatrix noise;    // The covariance of the slopes that the runs give.
+  bool of_runs;             // Otherwise the table is exact.
+  double widening = 1;      // Of every spread, since the noise is itself an estimate.
+  double last_t = 0;
   bool near_round_off = false;  // The last value is small enough for round-off to show in it.
+
+  // A refinement study has few rows. A longer exact table is the log of a run.
+  [[nodiscard]] bool IsStudy() const {
+    constexpr std::size_t kMostSteps = 12;
+    return !of_runs && steps.size() <= kMostSteps;
+  }
 
   // What a term `of_knot` in z adds to each slope.
   template <typename Function>
@@ -43,8 +52,8 @@ struct LocalSlopes {
   }
 };
 
-// The noise is widened so that, if it were all, the interval would be Student's at the error rate
-// of one look.
+// The widening is such that, if noise were all, the interval would be Student's, and leave 4% on
+// each side for all looks together.
 LocalSlopes Differentiate(const LogCurve& curve, int looks);
 
 // The slopes that the true errors have if the values are errors against a finest grid, so

@@ -33,13 +33,17 @@ struct LogCurve {
   bool exact;  // No noise to speak of; all influences are then empty.
   std::vector<std::string> notes;
   bool may_round_off = false;
-  bool oscillates = false;  // Then the points are its peaks.
-  double stretch = 1;       // By which every t has been multiplied.
+  bool reaches_zero = false;  // By round-off. Those sizes are left out.
+  bool oscillates = false;    // Then the points are its peaks.
+  double stretch = 1;         // By which every t has been multiplied.
 };
 
 // Takes logarithms of the means (never means of logarithms, which measure another quantity) and
-// applies the declarations. `curve` must have passed ScreenCurve. Throws Undecidable.
+// applies the declarations. `curve` must have passed ScreenCurve. Both throw Undecidable.
+// For a rate, which can do without some sizes.
 LogCurve TakeLogs(const Curve& curve, const Declarations& declared);
+// For a shape, which needs each size, and each with little noise.
+LogCurve TakeEveryLog(const Curve& curve);
 
 // +1 if what the rate is in tends to infinity, -1 if to zero.
 double AxisSign(const Declarations& declared);

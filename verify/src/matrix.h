@@ -20,10 +20,16 @@ class SymmetricMatrix {
   double operator()(std::size_t row, std::size_t column) const {
     return cells_[Index(row, column)];
   }
+  // In either order.
+  [[nodiscard]] double At(std::size_t i, std::size_t j) const {
+    return cells_[i < j ? Index(j, i) : Index(i, j)];
+  }
 
-  SymmetricMatrix& operator+=(const SymmetricMatrix& other) {
-    for (std::size_t i = 0; i < cells_.size(); ++i) cells_[i] += other.cells_[i];
-    return *this;
+  // The leading block of so many rows.
+  void KeepFirst(std::size_t size) { cells_.resize(Index(size_ = size, 0)); }
+
+  void Add(const SymmetricMatrix& other, double factor = 1) {
+    for (std::size_t i = 0; i < cells_.size(); ++i) cells_[i] += factor * other.cells_[i];
   }
 
   // Adds the covariance of `shape` times a Gaussian of standard deviation `size`.

@@ -32,18 +32,45 @@ Estimate EstimateQuantile(const Curve& curve, const Point& point, double quantil
                                   SizeLabel(curve, point.size), quantile),
                       Advise(curve, std::max<double>(kReplicateGrowth, needed / count)));
   }
-  if (from_top <= point.diverged) {
-    throw Undecidable(
-        fmt::format("{} of {} runs diverged at {}, too many to bound the {:g} quantile",
-                    point.diverged, total, SizeLabel(curve, point.size), quantile),
-        Advise(curve, kReplicateGrowth));
-  }
-  const double width = sorted[total - from_top] - sorted[from_bottom - 1];
-  return {sorted[static_cast<std::size_t>(std::ceil(quantile * count)) - 1],
-          width / 2 / StudentQuantile(std::numeric_limits<double>::infinity(), kTail)};
+  // The runs without a value lie beyond all others. If the upper bound is among them, the lower one
+  // speaks for both sides.
+  const auto rank = static_cast<std::size_t>(std::ceil(quantile * count));
+  const double value = sorted.at(rank - 1);
+  const double lower = sorted[from_bottom - 1];
+  const std::size_t top = total - from_top;
+  // On the scale of logarithms the two sides are most alike.
+  const auto width = [&](double low, double high) {
+    return lower > 0 ? value * std::log(high / low) : high - low;
+  };
+  return {value, (top < sorted.size() ? width(lower, sorted[top]) / 2 : width(lower, value)) /
+                     StudentQuantile(std::numeric_limits<double>::infinity(), kTail)};
 }
 
 }  // namespace
+
+Curve WithLateRunsAsMisses(const Curve& curve) {
+  std::vector<Replicate> runs;
+  for (const Point& point : curve.points()) {
+    for (Replicate run : point.runs) {
+      run.diverged = run.value == std::numeric_limits<double>::infinity();
+      runs.push_back(run);
+    }
+    runs.insert(runs.end(), point.diverged, {.size = point.size, .diverged = true});
+  }
+  return Curve::FromRuns(std::move(runs)).Named(curve.size_name());
+}
+
+void ScreenMisses(const Curve& curve, double quantile) {
+  for (const Point& point : curve.points()) {
+    const auto total = static_cast<double>(point.replicates());
+    if (std::ceil(quantile * total) <= static_cast<double>(point.runs.size())) continue;
+    RejectData(fmt::format("{} of {} runs are infinite or diverged at {}, and the {:g} quantile is "
+                           "among them",
+                           point.diverged, total, SizeLabel(curve, point.size), quantile),
+               "Let the runs go on for longer, mend what makes them diverge, or claim a lower "
+               "quantile.");
+  }
+}
 
 Curve QuantileCurve(const Curve& curve, double quantile) {
   if (!curve.has_runs()) {

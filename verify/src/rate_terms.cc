@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
 
 #include "log_curve.h"
+#include "log_power.h"
 #include "ratecheck/verify/statistics.h"
 #include "screening.h"
 
@@ -18,6 +21,8 @@ namespace {
 constexpr double kDefaultTolerance = 0.05;
 // Orders are whole numbers or halves, so this tells each from the next.
 constexpr double kOrderTolerance = 0.25;
+// An exponent from a formula may miss 0 by its round-off.
+constexpr double kNoExponent = 1e-9;
 
 std::string LawText(const Rate& claim, std::string axis) {
   const Declarations& declared = claim.declared;
@@ -31,7 +36,7 @@ std::string LawText(const Rate& claim, std::string axis) {
   }
   if (declared.unknown_log_power) return fmt::format("{} {}^k", law, logarithm);
   if (declared.log_power == 0) return law;
-  return fmt::format("{} {}{}", law, logarithm,
+  return fmt::format("{}{}{}", law == "1" ? "" : law + ' ', logarithm,
                      declared.log_power == 1 ? "" : fmt::format("^{:g}", declared.log_power));
 }
 
@@ -97,11 +102,26 @@ void CheckRate(const Rate& claim) {
   }
 }
 
+double UsualTolerance(const Rate& claim) {
+  if (claim.of_method) return kOrderTolerance;
+  const double exponent = claim.exponent_of_formula.value_or(claim.exponent);
+  return claim.declared.geometric ? kDefaultTolerance * std::abs(exponent)
+                                  : DefaultTolerance(exponent);
+}
+
 double ToleranceOf(const Rate& claim) {
   if (claim.tolerance) return *claim.tolerance;
-  if (claim.of_method) return kOrderTolerance;
-  return claim.declared.geometric ? kDefaultTolerance * std::abs(claim.exponent)
-                                  : DefaultTolerance(claim.exponent);
+  // By default a claim reaches at most halfway to a constant.
+  const double from_constant = std::abs(claim.exponent_of_formula.value_or(claim.exponent));
+  return claim.of_method || from_constant < kNoExponent
+             ? UsualTolerance(claim)
+             : std::min(UsualTolerance(claim), from_constant / 2);
+}
+
+bool HasDefaultTolerance(const Rate& claim) { return !claim.tolerance && !claim.of_method; }
+
+bool IsJudgedOnItsLogarithm(const Rate& claim) {
+  return HasDefaultTolerance(claim) && claim.declared.log_power != 0 && !claim.declared.geometric;
 }
 
 // Towards infinity an upper bound on a value caps its exponent; towards zero it is the reverse.
@@ -118,10 +138,23 @@ Interval AllowedExponents(const Rate& claim) {
   return capped ? Interval{-kInfinity, allowed.upper} : Interval{allowed.lower, kInfinity};
 }
 
+bool NamesAStep(std::string_view name) {
+  // With a unit, as in "dt (s)" and "dx_km". Neither h nor "timestep" is one: they also count
+  // things.
+  std::string word(name.substr(0, name.find_first_of("([")));
+  std::ranges::transform(word, word.begin(), [](unsigned char c) {
+    return c == ' ' || c == '-' ? '_' : static_cast<char>(std::tolower(c));
+  });
+  word += '_';
+  constexpr std::array kSteps = {"dt_", "dx_",      "dy_",      "dz_",        "Δt_",
+                                 "Δx_", "delta_t_", "delta_x_", "step_size_", "stepsize_"};
+  return std::ranges::any_of(kSteps, [&](const char* step) { return word.starts_with(step); });
+}
+
 std::optional<Limit> LimitOfRefinement(const Curve& curve) {
   const std::vector<Point>& points = curve.points();
   if (points.empty()) return std::nullopt;
-  if (points.back().size <= 1) return Limit::kZero;
+  if (points.back().size <= 1 || NamesAStep(curve.size_name())) return Limit::kZero;
   const auto whole = [](const Point& point) { return point.size == std::round(point.size); };
   if (std::ranges::all_of(points, whole)) return Limit::kInfinity;
   return std::nullopt;
@@ -129,7 +162,10 @@ std::optional<Limit> LimitOfRefinement(const Curve& curve) {
 
 Rate InTermsOfSize(const Curve& curve, Rate claim) {
   if (!claim.of_method) return claim;
-  if (!HasDirection(claim.declared)) claim.declared.limit = LimitOfRefinement(curve);
+  if (!HasDirection(claim.declared)) {
+    claim.declared.limit = LimitOfRefinement(curve);
+    claim.limit_is_guessed = !NamesAStep(curve.size_name());
+  }
   if (HasDirection(claim.declared)) {
     claim.exponent = -AxisSign(claim.declared) * std::abs(claim.exponent);
   }
@@ -163,6 +199,9 @@ std::string Describe(const Rate& claim, const std::string& size_name) {
   if (declared.floor != 0) text += fmt::format(" above the floor {:g}", declared.floor);
   if (declared.unknown_floor) text += " above an unknown floor";
   if (declared.quantile) text += fmt::format(" for the {:g} quantile", *declared.quantile);
+  if (IsJudgedOnItsLogarithm(claim)) {
+    return fmt::format("{}, within {:g} in the logarithm's power", text, kLogPowerTolerance);
+  }
   return fmt::format("{}, within {:.3g}{}", text, ToleranceOf(claim),
                      declared.geometric ? " in the factor's logarithm" : "");
 }

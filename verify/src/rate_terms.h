@@ -13,6 +13,10 @@ void CheckTolerance(const std::optional<double>& tolerance);
 void CheckDeclarations(const Declarations& declared);
 void CheckRate(const Rate& claim);
 
+// An order's default counts as stated: it is wide on purpose, and means what it says.
+bool HasDefaultTolerance(const Rate& claim);
+bool IsJudgedOnItsLogarithm(const Rate& claim);
+
 // The name of what the rate is in.
 std::string AxisName(const Rate& claim, const std::string& size_name);
 

@@ -91,16 +91,89 @@ bool MayBeADip(std::span<const LogPoint> points, std::size_t i, bool oscillates)
          Decay(points[0], points[i]) * (points.back().t - points[i].t) < 2 * std::log(kBand);
 }
 
-RoundOff Describe(std::span<const LogPoint> points, std::size_t onset, double highest,
-                  double growth) {
-  // The floor may take two more steps to be reached.
-  const double level =
-      std::ranges::min(points.subspan(onset) | std::views::take(4), {}, &LogPoint::value).value;
+// A random run dips and rises all along, and a deep dip is no floor.
+bool IsRagged(std::span<const LogPoint> fall) {
+  std::size_t rises = 0;
+  for (std::size_t k = 1; k < fall.size(); ++k) rises += fall[k].value > fall[k - 1].value ? 1 : 0;
+  return rises > 1 && 5 * rises > fall.size();
+}
+
+// Whether `steps` steps from point `i` on fall at one rate, within this share of it.
+bool FallsSteadily(std::span<const LogPoint> points, std::size_t i, std::size_t steps,
+                   double share) {
+  if (i + steps >= points.size()) return false;
+  const double decay = Decay(points[i], points[i + steps]);
+  for (std::size_t k = i; k < i + steps; ++k) {
+    if (std::abs(Decay(points[k], points[k + 1]) - decay) > share * decay) return false;
+  }
+  return decay > kSteepestFloor;
+}
+
+// Whether a clean power law of its own follows point `i`, as a slightly wrong coefficient makes.
+// Round-off gives two like slopes by luck, so these must end a bend that is smooth.
+bool HasCleanTail(std::span<const LogPoint> points, std::size_t i) {
+  bool smooth = true;
+  for (std::size_t k = i; k + 2 < points.size(); ++k) {
+    if (FallsSteadily(points, k, 3, 0.05) || (smooth && FallsSteadily(points, k, 2, 0.03))) {
+      return true;
+    }
+    smooth = smooth && Decay(points[k + 1], points[k + 2]) < Decay(points[k], points[k + 1]);
+  }
+  return false;
+}
+
+// So many first points, of those up to `onset`, are well above the floor.
+std::size_t CountClear(std::span<const LogPoint> points, std::size_t onset, double level) {
   std::size_t clean = onset + 1;
   while (clean > 0 &&
          points[clean - 1].value < (clean > kEnoughPoints ? kClearance : kLeastClearance) * level) {
     --clean;
   }
+  return clean;
+}
+
+// A quotient of differences has the error a h^p + eps / h^q, with q the order of the derivative. So
+// a clean power law turns into a rise, at a level that depends on p and q as much as on eps.
+std::optional<RoundOff> FindCancellation(std::span<const LogPoint> points, bool of_step) {
+  constexpr Interval kGrowth{0.5, 4.5};
+  constexpr double kLeastRise = 8;
+  constexpr double kJagged = 0.3;  // The mean change of slope. A method's own rise is smooth.
+  // The first value from which there is such a rise, without a lower one in between.
+  std::size_t low = 0;
+  std::size_t high = 0;
+  for (; high < points.size(); ++high) {
+    if (points[high].value < points[low].value) low = high;
+    if (low >= 3 && points[high].value > kLeastRise * points[low].value) break;
+  }
+  if (high == points.size()) return std::nullopt;
+  const std::span<const LogPoint> tail = points.subspan(low);
+  const std::size_t clean = CountClear(points, low, tail[0].value);
+  if (clean < 3 || !FallsSteadily(points, clean - 3, 2, 0.1) || IsRagged(points.first(clean)))
+    return std::nullopt;
+  // An error that changes its sign dips and rises too, but only back to its old line.
+  const LogPoint& peak = *std::ranges::max_element(tail, {}, &LogPoint::value);
+  const LogPoint& before = points[clean - 1];
+  const double line =
+      before.value * std::exp(-Decay(points[clean - 3], before) * (tail.back().t - before.t));
+  if (tail.size() < 3 || tail.back().value < kBand * line || HasCleanTail(points, low) ||
+      !kGrowth.Contains(-Decay(tail[0], peak))) {
+    return std::nullopt;
+  }
+  double bends = 0;
+  for (std::size_t k = 2; k + 1 < tail.size(); ++k) {
+    bends += std::abs(Decay(tail[k], tail[k + 1]) - Decay(tail[k - 1], tail[k]));
+  }
+  const bool jagged = bends > kJagged * static_cast<double>(tail.size() - 3);
+  if (!of_step && !jagged) return std::nullopt;
+  return RoundOff{low, clean, tail[0].value, !kDouble.Reaches(tail[0].value, points[0].value),
+                  true};
+}
+
+RoundOff Describe(std::span<const LogPoint> points, std::size_t onset, double highest,
+                  double growth) {
+  // The floor may take two more steps to be reached.
+  const double level =
+      std::ranges::min(points.subspan(onset) | std::views::take(4), {}, &LogPoint::value).value;
   const bool of_doubles = kDouble.Reaches(level, highest);
   const double top = std::ranges::max(points.subspan(onset + 1), {}, &LogPoint::value).value;
   const auto grows_as_round_off = [&](const LogPoint& point) {
@@ -112,17 +185,21 @@ RoundOff Describe(std::span<const LogPoint> points, std::size_t onset, double hi
       (of_doubles && top <= kBand * kDouble.absolute && top * kLeastFall <= highest);
   const bool deep = level * kBand * kLeastFall <= highest;
   const bool erratic = IsErratic(points.subspan(onset + 1));
-  return {onset, clean, level, !of_doubles,
+  return {onset, CountClear(points, onset, level), level, !of_doubles,
           stays && ((of_doubles && (deep || erratic)) || (deep && erratic))};
 }
 
 }  // namespace
 
-std::optional<RoundOff> FindRoundOff(const LogCurve& curve, bool geometric) {
+std::optional<RoundOff> FindRoundOff(const LogCurve& curve, const Declarations& declared) {
+  const bool geometric = declared.geometric;
   const std::span<const LogPoint> points = curve.points;
   // A difference quotient divides its round-off by the step, and a second difference by its square.
   const double growth = geometric ? 0 : 2;
   if (points.empty()) return std::nullopt;
+  if (!geometric) {
+    if (auto found = FindCancellation(points, AxisSign(declared) < 0)) return found;
+  }
   std::vector<double> lowest_after(points.size(), points.back().value);
   for (std::size_t i = points.size() - 1; i > 0; --i) {
     lowest_after[i - 1] = std::min(lowest_after[i], points[i].value);
@@ -135,7 +212,11 @@ std::optional<RoundOff> FindRoundOff(const LogCurve& curve, bool geometric) {
     if (top == i || level * kLeastFall > highest || level > kBand * lowest_after[i]) continue;
 
     if (geometric && MayBeADip(points.subspan(top), i - top, curve.oscillates)) continue;
-    if (EndsAt(points, top, i)) return Describe(points, i, highest, growth);
+    if (!geometric && !kDouble.Reaches(level, highest) &&
+        IsRagged(points.subspan(top, i - top + 1)))
+      continue;
+    if (EndsAt(points, top, i) && !HasCleanTail(points, i))
+      return Describe(points, i, highest, growth);
   }
   return std::nullopt;
 }
@@ -144,9 +225,17 @@ bool EndsNearRoundOff(std::span<const LogPoint> points) {
   return !points.empty() && IsNearRoundOff(points.back());
 }
 
-bool EndsInScatter(std::span<const LogPoint> points) {
+bool EndsAtEpsilon(std::span<const LogPoint> points) {
+  return !points.empty() && kAroundEpsilon.Contains(points.back().value) &&
+         points.front().value > kLeastFall * points.back().value;
+}
+
+bool EndsLikeRoundOff(std::span<const LogPoint> points) {
   const auto above = std::ranges::find_if_not(points | std::views::reverse, IsNearRoundOff);
-  return IsErratic({above.base(), points.end()});
+  const std::span<const LogPoint> tail(above.base(), points.end());
+  return IsErratic(tail) ||
+         (tail.size() > 2 && Decay(tail[1], tail.back()) < kCollapsed * Decay(tail[0], tail[1]) &&
+          Decay(tail[0], tail[1]) > kSteepestFloor);
 }
 
 bool IsAllRoundOff(std::span<const LogPoint> points) {

@@ -20,13 +20,16 @@ struct RoundOff {
 
 // Round-off has a shape in any units: a long, steady fall that ends at once. Its level and its
 // scatter then say how sure that reading is.
-std::optional<RoundOff> FindRoundOff(const LogCurve& curve, bool geometric);
+std::optional<RoundOff> FindRoundOff(const LogCurve& curve, const Declarations& declared);
 
 // Whether the last value is of a size at which single or double precision runs out.
 bool EndsNearRoundOff(std::span<const LogPoint> points);
 
-// Whether the last values jump up and down at such a size.
-bool EndsInScatter(std::span<const LogPoint> points);
+// Whether it is where double precision runs out, after a fall from far above.
+bool EndsAtEpsilon(std::span<const LogPoint> points);
+
+// Whether the last values jump up and down at such a size, or stop falling there at once.
+bool EndsLikeRoundOff(std::span<const LogPoint> points);
 
 // Whether all values are of the size of double-precision round-off, and do not fall.
 bool IsAllRoundOff(std::span<const LogPoint> points);

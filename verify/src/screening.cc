@@ -49,7 +49,7 @@ void RejectData(const std::string& reason, std::string remedy) {
   throw Undecidable(reason, {.runs_cannot_help = true, .text = std::move(remedy)});
 }
 
-void ScreenCurve(const Curve& curve, Diverged diverged, SizeRule sizes) {
+void ScreenCurve(const Curve& curve, Diverged diverged, SizeRule sizes, Zeros zeros) {
   if (curve.points().empty()) RejectData("there are no measurements", "Measure some sizes.");
   std::optional<double> previous_size;
   for (const Point& point : curve.points()) {
@@ -71,16 +71,19 @@ void ScreenCurve(const Curve& curve, Diverged diverged, SizeRule sizes) {
       RejectData(fmt::format("the standard error at {} is {}", at, standard_error),
                  "Give a finite standard error that is not negative.");
     }
-    if (mean == 0 && standard_error == 0) {
-      RejectData(fmt::format("the value at {} is exactly zero, which a stub, an underflow or a "
-                             "problem that the method solves exactly would give too",
-                             at),
-                 ReachesRoundOff(curve)
-                     ? "Other values are at round-off, which can cancel by luck: stop at sizes "
-                       "where the error is still above 1e-14."
-                     : "Choose a problem and sizes that leave something to measure.");
-    }
+    if (zeros == Zeros::kAreFaults) ScreenZero(curve, point);
   }
+}
+
+void ScreenZero(const Curve& curve, const Point& point) {
+  if (point.estimate.mean != 0 || point.estimate.standard_error != 0) return;
+  RejectData(fmt::format("the value at {} is exactly zero, which a stub, an underflow or a "
+                         "problem that the method solves exactly would give too",
+                         SizeLabel(curve, point.size)),
+             ReachesRoundOff(curve)
+                 ? "Other values are at round-off, which can cancel by luck: stop at sizes "
+                   "where the error is still above 1e-14."
+                 : "Choose a problem and sizes that leave something to measure.");
 }
 
 std::optional<Curve> WithoutRaggedEnd(const Curve& curve, std::vector<std::string>& notes) {

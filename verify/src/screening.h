@@ -35,10 +35,14 @@ enum class Diverged { kAreLeftOut, kAreMisses };
 // Levels and iterations may start at 0, since nothing takes their logarithm.
 enum class SizeRule { kPositive, kAny };
 
+// Only a rate can tell that a value of exactly zero is round-off.
+enum class Zeros { kAreFaults, kMayBeRoundOff };
+
 // Rejects an empty curve, sizes that are not distinct, values that are not finite, repeated seeds
 // and too few replicates.
 void ScreenCurve(const Curve& curve, Diverged diverged = Diverged::kAreLeftOut,
-                 SizeRule sizes = SizeRule::kPositive);
+                 SizeRule sizes = SizeRule::kPositive, Zeros zeros = Zeros::kAreFaults);
+void ScreenZero(const Curve& curve, const Point& point);
 
 // Logs of several seeds seldom end at the same size. This is the curve without the last sizes that
 // fewer than kFewestReplicates runs reached, if it has any such and enough others.

@@ -8,6 +8,7 @@
 #include <ranges>
 #include <utility>
 
+#include "allowances.h"
 #include "oscillation.h"
 #include "quantile_curve.h"
 #include "round_off.h"
@@ -19,6 +20,8 @@ namespace {
 // At most 25 sizes are kept: closer ones add cost and correlated wobble but hardly any range. The
 // half keeps a regular grid of exactly 25 from being thinned by rounding.
 constexpr double kMostGaps = 24.5;
+// Local slopes that scatter by more than this come from randomness rather than from a mesh.
+constexpr double kRandomScatter = 0.05;
 
 // The size of a geometric rate has no natural unit, so its range counts as three decades do.
 void StretchIfGeometric(LogCurve& curve, const Declarations& declared) {
@@ -103,49 +106,13 @@ std::vector<FitPoint> FitPoints(const LogCurve& curve, const Declarations& decla
   return points;
 }
 
-Interval Hull(const Interval& a, const Interval& b) {
-  return {std::min(a.lower, b.lower), std::max(a.upper, b.upper)};
-}
-
-// It holds 99% of the weight. But a few slopes of one random run can agree by luck, close to the
-// truth, so it goes on towards 99.8% by up to 0.08.
-Interval WideInterval(const Mixture& mixture) {
-  constexpr double kMostMargin = 0.08;
-  const Interval least = mixture.Central(0.005);
-  const Interval most = mixture.Central(0.001);
-  return {std::max(most.lower, least.lower - kMostMargin),
-          std::min(most.upper, least.upper + kMostMargin)};
-}
-
-// An iteration's error is a sum of geometric modes. Many close ones slow it down until the slowest
-// rules, and it may pause on the way: on gradient descent with clustered eigenvalues, up to five
-// times the slowing of the later half was still to come. Modes that oscillate can beat with the
-// steps, which bends even the peaks, but hardly the line from the first to the last.
-void AllowForOtherModes(const LogCurve& curve, const LocalSlopes& slopes, double end,
-                        Interval& interval, Interval& wide) {
-  constexpr double kLikelyToCome = 1;
-  constexpr double kMostToCome = 5;
-  const std::vector<Step>& steps = slopes.steps;
-  const double last = steps.front().slope;
-  const double between = steps[steps.size() / 4].slope;
-  const double midway = steps[steps.size() / 2].slope;
-  if (curve.oscillates) {
-    const double overall = (curve.points.back().z - curve.points.front().z) / steps.back().far.back;
-    wide = Hull(wide, {overall, overall});
-  } else if (midway < between && between <= last && last < 0) {
-    interval.upper = std::max(interval.upper, end + kLikelyToCome * (last - midway));
-    wide.upper = std::max(wide.upper, end + kMostToCome * (last - midway));
-  }
-}
-
 // Where the fit discounts the last slopes, the reader should know why.
 void NoteDiscountedEnd(const Mixture& mixture, const LocalSlopes& slopes,
                        const Declarations& declared, std::vector<std::string>& notes) {
   // Readers of a refinement study think of a floor by themselves, and seldom of the reference.
   constexpr double kLeastInAStudy = 0.002;
   constexpr double kLeastWeight = 0.2;
-  constexpr std::size_t kLongestStudy = 12;
-  const bool study = !slopes.of_runs && !declared.geometric && slopes.steps.size() <= kLongestStudy;
+  const bool study = slopes.IsStudy() && !declared.geometric;
   constexpr double kVisibleBend = 0.03;
   const auto weight_of_bend = [&](double direction) {
     return mixture.Mean([&](const Explanation& e) {
@@ -195,6 +162,14 @@ bool LevelsOffAtTheEnd(const LogCurve& curve) {
   return false;
 }
 
+LocalSlopes WithItsLogarithm(LocalSlopes slopes, const Declarations& declared) {
+  if (declared.unknown_log_power || declared.log_power != 0) {
+    slopes.noise.Add(OfLogarithm(
+        slopes, declared.unknown_log_power ? std::nullopt : std::optional(declared.log_power)));
+  }
+  return slopes;
+}
+
 SlopeAnalysis Fit(LogCurve curve, Declarations declared, int looks) {
   StretchIfGeometric(curve, declared);
   Thin(curve, declared);
@@ -206,25 +181,17 @@ SlopeAnalysis Fit(LogCurve curve, Declarations declared, int looks) {
   }
   LocalSlopes slopes = Differentiate(curve, looks);
   slopes.near_round_off = curve.may_round_off && EndsNearRoundOff(curve.points);
-  if (declared.unknown_log_power || declared.log_power != 0) {
-    slopes.noise +=
-        OfLogarithm(slopes, curve.points.back().t,
-                    declared.unknown_log_power ? std::nullopt : std::optional(declared.log_power));
-  }
-  const Mixture mixture(slopes);
+  const LocalSlopes with_logarithm = WithItsLogarithm(slopes, declared);
+  const Mixture mixture(with_logarithm);
   NoteDiscountedEnd(mixture, slopes, declared, curve.notes);
 
   const double end = mixture.Mean(&Explanation::end_slope);
   const double scale = AxisSign(declared) * curve.stretch;
-  // Each interval also holds the slope at the end, so that no verdict rests on extrapolation alone.
   const auto as_exponents = [&](const Interval& along_t) {
-    const auto [lower, upper] =
-        std::minmax({scale * along_t.lower, scale * along_t.upper, scale * end});
+    const auto [lower, upper] = std::minmax({scale * along_t.lower, scale * along_t.upper});
     return Interval{lower, upper};
   };
-  Interval interval = mixture.Central(kBeyondInterval);
-  Interval wide = WideInterval(mixture);
-  if (declared.geometric && curve.exact) AllowForOtherModes(curve, slopes, end, interval, wide);
+  const auto [interval, wide] = IntervalsOf(mixture, curve, with_logarithm, declared.geometric);
   SlopeFit fit{.slope = scale * end,
                .interval = as_exponents(interval),
                .window = mixture.Heaviest().steps + 1,
@@ -232,7 +199,17 @@ SlopeAnalysis Fit(LogCurve curve, Declarations declared, int looks) {
   if (declared.geometric) fit.factor = std::exp(fit.slope);
   if (declared.unknown_log_power) fit.log_power = RemoveLogarithm(curve, end, fit.window - 1);
   fit.points = FitPoints(curve, declared);
-  return {fit, curve.exact, curve.notes, slopes, mixture.Heaviest(), curve.stretch, {}};
+  const double random = mixture.Mean([](const Explanation& e) {
+    return e.scatter == Kind::kWander || e.scatter == Kind::kMemory ||
+           (e.scatter == Kind::kWobble && e.end_scatter > kRandomScatter);
+  });
+  return {fit,
+          curve.exact,
+          curve.notes,
+          slopes,
+          mixture.Heaviest(),
+          curve.stretch,
+          curve.exact && random > 0.5 && !slopes.near_round_off};
 }
 
 SlopeAnalysis FitAboveRoundOff(const Curve& curve, const LogCurve& logs, const RoundOff& floor,
@@ -272,12 +249,17 @@ SlopeAnalysis FitAboveRoundOff(const Curve& curve, const LogCurve& logs, const R
 
 LogCurve ScreenedLogs(const Curve& whole, const Declarations& declared,
                       const JudgeOptions& options) {
-  ScreenDivergence(whole, declared.quantile ? 1 - *declared.quantile : options.allowed_divergence);
+  if (declared.quantile) {
+    ScreenMisses(whole, *declared.quantile);
+  } else {
+    ScreenDivergence(whole, options.allowed_divergence);
+  }
   std::vector<std::string> notes;
   const std::optional<Curve> trimmed = WithoutRaggedEnd(whole, notes);
   const Curve& curve = trimmed ? *trimmed : whole;
   const bool counts = declared.geometric || declared.levels;
-  ScreenCurve(curve, Diverged::kAreLeftOut, counts ? SizeRule::kAny : SizeRule::kPositive);
+  ScreenCurve(curve, Diverged::kAreLeftOut, counts ? SizeRule::kAny : SizeRule::kPositive,
+              Zeros::kMayBeRoundOff);
   if (!declared.limit && !declared.clock && !counts && curve.points().back().size <= 1) {
     RejectData("no size is above 1, and the claim does not say whether they tend to 0",
                fmt::format("Declare the limit: end a rate in text with 'as {} -> 0', or add limit "
@@ -305,17 +287,19 @@ SlopeAnalysis AnalyzeSlope(const Curve& curve, const Declarations& declared,
                  "Choose a problem that the method does not solve exactly; if the values are "
                  "merely in small units, rescale them.");
     }
-    floor = FindRoundOff(logs, declared.geometric);
+    floor = FindRoundOff(logs, declared);
   }
   SlopeAnalysis analysis =
       floor ? FitAboveRoundOff(curve, logs, *floor, declared) : Fit(logs, declared, options.looks);
   SlopeFit& fit = analysis.fit;
+  analysis.ends_at_round_off =
+      floor || (logs.may_round_off && (logs.reaches_zero || EndsAtEpsilon(logs.points)));
   const bool surely_falls = (AxisSign(declared) > 0 ? fit.wide->upper : -fit.wide->lower) < 0;
-  if (logs.may_round_off && !floor && !surely_falls && EndsInScatter(logs.points)) {
+  if (logs.may_round_off && !floor && !surely_falls && EndsLikeRoundOff(logs.points)) {
     analysis.may_be_round_off = true;
     analysis.doubt = {
         .runs_cannot_help = true,
-        .text = fmt::format("The last values jump up and down near {:.1g}, as round-off does. If "
+        .text = fmt::format("The last values stop falling near {:.1g}, as round-off does. If "
                             "they are errors, add sizes at the coarse end, or use more precision.",
                             logs.points.back().value)};
   }

@@ -44,13 +44,14 @@ Curve CurveOfQuotients(const std::vector<Quotient>& quotients, double floor, con
       .Named(size_name);
 }
 
-// The default tolerance is that of a claim of the formula's own slope.
-Rate BoundedRatio(Rate claim, const std::vector<Quotient>& quotients) {
+// The default tolerance is that of a claim of the formula's own slope. If that is below
+// `least_slope`, the formula counts as a constant.
+Rate BoundedRatio(Rate claim, const std::vector<Quotient>& quotients, double least_slope) {
   if (!claim.tolerance && quotients.size() > 1 && !claim.declared.clock) {
     const Quotient& first = quotients.front();
     const Quotient& last = quotients.back();
     const double slope = std::log(last.divisor / first.divisor) / std::log(last.size / first.size);
-    if (std::isfinite(slope)) claim.tolerance = DefaultTolerance(slope);
+    if (std::isfinite(slope) && std::abs(slope) >= least_slope) claim.exponent_of_formula = slope;
   }
   claim.exponent = 0;
   claim.declared.floor = 0;
@@ -66,13 +67,15 @@ std::string OrderText(const Rate& claim, const SumOfTerms& of) {
 
 CheckResult JudgeInOneVariable(const Curve& curve, const Rate& claim, const SumOfTerms& of,
                                const JudgeOptions& options) {
+  constexpr double kLeastSlope = 0.02;  // That of a logarithm at 10^21.
   std::vector<Quotient> quotients;
   for (const Point& point : curve.points())
     quotients.push_back({&point, point.size, of.At(quotients.size())});
   const Curve ratio = CurveOfQuotients(quotients, claim.declared.floor, curve, curve.size_name());
-  CheckResult result{.judgement = Judge(ratio, BoundedRatio(claim, quotients), options),
-                     .noise = NoiseOf(ratio),
-                     .over = of.text};
+  CheckResult result{
+      .judgement = Judge(ratio, BoundedRatio(claim, quotients, kLeastSlope), options),
+      .noise = NoiseOf(ratio),
+      .over = of.text};
   Judgement& judgement = result.judgement;
   judgement.claim = fmt::format("{}, so the ratio is {}", OrderText(claim, of), judgement.claim);
   if (judgement.rate) judgement.finding.insert(0, "the ratio has the ");
@@ -163,7 +166,8 @@ class GridJudge {
                            axis.sizes[ray.axis == 0 ? column : row],
                            std::exp(blend.LogAt(cell) - tilt)});
     }
-    Rate bounded = BoundedRatio(claim_, quotients);
+    // A term that is constant along this ray is told from a constant along the others.
+    Rate bounded = BoundedRatio(claim_, quotients, 2 * DefaultTolerance(0));
     bounded.declared.limit = axis.tends_to_zero() ? Limit::kZero : Limit::kInfinity;
     JudgeOptions options = options_;
     options.may_round_off = false;
@@ -242,6 +246,8 @@ class GridJudge {
     Judgement& judgement = result_.judgement;
     judgement.verdict = worst->verdict;
     judgement.advice = worst->advice;
+    if (std::ranges::count(rays, std::optional<double>(), &Judgement::holds_within) == 0)
+      judgement.holds_within = std::ranges::max(rays, {}, &Judgement::holds_within).holds_within;
     judgement.finding = fmt::format(
         "{}{}{}{}", worst->holds() ? fmt::format("all {} rays hold; ", rays.size()) : "",
         result_.grid->rays[static_cast<std::size_t>(worst - rays.begin())].name,
@@ -258,10 +264,8 @@ class GridJudge {
       judgement.notes.push_back("The term " + finding + '.');
       return;
     }
-    judgement.verdict = Verdict::kInconclusive;
-    judgement.finding = finding;
-    judgement.advice = {.runs_cannot_help = true,
-                        .text = "Extend the grid into that regime, or drop the term."};
+    judgement.Withhold(finding, {.runs_cannot_help = true,
+                                 .text = "Extend the grid into that regime, or drop the term."});
   }
 
   const Surface& surface_;

@@ -145,7 +145,7 @@ Claim ReadRate(const PredictionReader& reader) {
   } else {
     rate.exponent = reader.Constant("exponent");
   }
-  rate.tolerance = reader.Tolerance(internal::ToleranceOf(rate));
+  rate.tolerance = reader.Tolerance(internal::UsualTolerance(rate));
   return rate;
 }
 
@@ -154,7 +154,7 @@ Claim ReadOrder(const PredictionReader& reader) {
   if (order <= 0)
     Reject(reader.Required("order").where, "order is {:g}, but must be positive", order);
   Rate rate = OrderOfMethod(order, {.declared = ReadDeclarations(reader)});
-  rate.tolerance = reader.Tolerance(internal::ToleranceOf(rate));
+  rate.tolerance = reader.Tolerance(internal::UsualTolerance(rate));
   return rate;
 }
 

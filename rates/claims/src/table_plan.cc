@@ -21,8 +21,9 @@ void ReadInto(RecordedCurves& curves, const ClaimSpec& claim, const EffectiveCla
   }
   for (const PredictionSpec& prediction : effective.layer.predictions) {
     const auto has = [&](const char* key) { return prediction.entries.Find(key) != nullptr; };
-    read(prediction.quantity, {has("rate") || has("order") || has("compare") || has("shape"),
-                               has("factor") || has("levels")});
+    read(prediction.quantity,
+         {(has("rate") || has("order") || has("compare") || has("shape")) && !has("floor"),
+          has("factor") || has("levels"), has("quantile")});
   }
 }
 

@@ -10,7 +10,7 @@ namespace ratecheck::rates {
 namespace {
 
 // For the first estimate of the time left: one curve of every family, on one core.
-constexpr double kSecondsPerCurve = 0.13;
+constexpr double kSecondsPerCurve = 0.18;
 
 }  // namespace
 

@@ -21,6 +21,7 @@ void AddFactor(const Fit& fit, const SlopeFit& slope, Json& json) {
   const double size = slope.points.back().size;
   json["slope"] = size * slope.slope;
   json["interval"] = IntervalJson({size * lower, size * upper});
+  json["ruled_out"] = IntervalJson({size * slope.wide->lower, size * slope.wide->upper});
 }
 
 Json FitJson(const Fit& fit) {
@@ -30,6 +31,8 @@ Json FitJson(const Fit& fit) {
       {"slope", judgement.rate ? Json(judgement.rate->fit.slope) : Json()},
       {"interval", IntervalJson(judgement.rate ? judgement.rate->fit.interval : Interval())},
       {"predicted", fit.has_verdict() ? Json(fit.rate.exponent) : Json()},
+      {"holds_within", judgement.holds_within ? Json(*judgement.holds_within) : Json()},
+      {"ruled_out", judgement.ruled_out ? IntervalJson(*judgement.ruled_out) : Json()},
       {"group", fit.group},
       {"x", judgement.size_name},
       {"y", fit.quantity},
@@ -42,6 +45,11 @@ Json FitJson(const Fit& fit) {
       AddFactor(fit, slope, json);
     } else if (slope.wide) {
       json["wide_interval"] = IntervalJson(*slope.wide);
+    }
+    if (const auto& logarithm = judgement.rate->logarithm) {
+      json["logarithm"] = {{"power", logarithm->power},
+                           {"interval", IntervalJson(logarithm->interval)},
+                           {"wide_interval", IntervalJson(logarithm->wide)}};
     }
   }
   if (fit.law) {

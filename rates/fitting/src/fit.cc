@@ -25,9 +25,11 @@ void SettleOrder(TableCurve& read, Rate& rate) {
            "{} is neither at most 1 nor whole throughout; pass --limit 0 if it is a step, or "
            "--limit infinity if it counts points",
            name);
+  const char* step =
+      rate.limit_is_guessed ? "a step, since none is above 1" : "a step, by its name";
   read.notes.push_back(fmt::format("{} was taken for {}; --limit says otherwise.", name,
                                    rate.declared.limit == Limit::kZero
-                                       ? "a step, since none is above 1"
+                                       ? step
                                        : "a count of points along one axis, since all are whole"));
 }
 
@@ -89,8 +91,7 @@ Fit FitCurve(TableCurve read, Rate rate, const FitOptions& options) {
                                    .seed = options.seed};
   Judgement judgement = Judge(read.curve, rate, judge_options);
   const std::optional<LawFit> law = FitFloorLaw(read.curve, rate, judge_options);
-  // Otherwise the law has given the slope, and the finding says this.
-  if (law && !law->identifies_floor() && judgement.rate->fit.wide)
+  if (law && !law->identifies_floor() && !judgement.finding.ends_with(law->FloorWarning()))
     judgement.notes.push_back("For the law, " + law->FloorWarning() + '.');
   judgement.notes.insert(judgement.notes.begin(), read.notes.begin(), read.notes.end());
   if (read.curve.points().empty()) {
@@ -100,6 +101,7 @@ Fit FitCurve(TableCurve read, Rate rate, const FitOptions& options) {
   }
   if (!options.has_claim()) {
     judgement.claim.clear();
+    judgement.holds_within.reset();
     if (judgement.rate && (!law || law->identifies_floor())) judgement.advice = {};
   }
   return {reports::OneLine(read.group), read.quantity, judgement, NoiseOf(read.curve), law, rate};
@@ -109,6 +111,7 @@ std::vector<Fit> FitCurves(const FitOptions& options, const CurveReading& read) 
   CurveRequest request = options.request;
   if (request.from > request.to) Reject("", "--from is above --to; swap them");
   const Rate rate = RateOf(options);
+  request.values = ValuesFor(rate.declared);
   request.even = rate.declared.geometric || rate.declared.levels;
   if (!options.has_claim() && !request.even && !rate.declared.unknown_floor &&
       !rate.declared.clock && rate.declared.limit != Limit::kZero) {

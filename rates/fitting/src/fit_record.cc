@@ -26,13 +26,11 @@ std::vector<Setting> SettingOf(const CurveRequest& request) {
 }
 
 ClaimResult ClaimOf(const Fit& fit) {
-  Rate usual = fit.rate;
-  usual.tolerance.reset();
   CheckResult check{.quantity = fit.quantity,
                     .judgement = fit.judgement,
                     .predicted_exponent = fit.rate.exponent,
                     .noise = fit.noise};
-  if (fit.rate.tolerance > internal::ToleranceOf(usual))
+  if (fit.rate.tolerance > internal::UsualTolerance(fit.rate))
     check.tolerance_reason = "It was set above the default on the command line.";
   return {.id = fit.Id(),
           .statement = fmt::format("{} is {}.", fit.quantity, fit.judgement.claim),

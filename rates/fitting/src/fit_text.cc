@@ -29,7 +29,10 @@ std::string GroupsText(const std::vector<Fit>& fits) {
     row.push_back(judgement.finding);
     if (fit.law && fit.law->identifies_floor())
       row.back() += fmt::format(", floor {:.4g}", fit.law->law.floor);
-    if (!judgement.advice.text.empty()) row.back() += ". " + judgement.advice.text;
+    row.back() += '.';
+    for (const std::string& more : {WhatIsShown(judgement), judgement.advice.text}) {
+      if (!more.empty()) row.back() += ' ' + more;
+    }
     for (const std::string& note : judgement.notes) rows_by_note[note].push_back(rows.size());
   }
   std::string text = reports::AlignColumns(rows);

@@ -23,6 +23,9 @@ class Result:
         slope: The exponent at the end of the curve, or None if none was fitted. For a geometric
             rate it is the logarithm of `factor`, and for a comparison the difference of two.
         interval: The least and the greatest slope that the data support.
+        holds_within: The least tolerance that the claim could state and hold, or None.
+        ruled_out: A pair. Slopes below its first number and above its second are ruled out.
+        logarithm: The value and interval of the logarithm's power, if the verdict rests on it.
         factor: What each unit of the size multiplies the value by, if the rate is geometric.
         claim: The claim in words, with its tolerance.
         finding: What the data show, or why they show nothing.
@@ -41,6 +44,9 @@ class Result:
         self.verdict: Literal["holds", "refuted", "inconclusive"] | None = fields.get("verdict")
         self.slope: float | None = fields.get("slope")
         self.interval: tuple[float, float] | None = fields.get("interval")
+        self.holds_within: float | None = fields["holds_within"]
+        self.ruled_out: tuple[float, float] | None = fields.get("ruled_out")
+        self.logarithm: tuple[float, tuple[float, float]] | None = fields.get("logarithm")
         self.factor: float | None = fields.get("factor")
         self.claim: str = fields["claim"]
         self.finding: str = fields["finding"]

@@ -158,11 +158,12 @@ Asked ReadKeywords(const py::dict& keywords) {
     asked.other_claim = Comparison{
         given.Choose<Pace>("compare", {{"faster", Pace::kFaster}, {"same-rate", Pace::kSameRate}}),
         given.Get<double>("tolerance"), DeclarationsOf(given)};
+    options.request.values = ValuesFor(std::get<Comparison>(*asked.other_claim).declared);
   } else if (kind == "shape") {
     asked.other_claim = ShapeOf(given);
   } else {
     asked.other_claim = ValueOf(given, kind);
-    options.request.positive = false;
+    options.request.values.of_one_sign = false;
   }
   given.RejectOthers();
   return asked;

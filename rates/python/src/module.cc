@@ -50,6 +50,8 @@ py::dict FieldsOf(const Finding& finding) {
                   "advice"_a = Decoded(judgement.advice.text), "notes"_a = notes,
                   "points"_a = PointsOf(judgement), "estimates"_a = estimates);
   if (finding.verdict) fields["verdict"] = ToString(*finding.verdict);
+  fields["holds_within"] = judgement.holds_within;
+  if (judgement.ruled_out) fields["ruled_out"] = Pair(*judgement.ruled_out);
   if (const auto& comparison = judgement.comparison) {
     fields["slope"] = comparison->first.slope - comparison->other.slope;
     fields["interval"] = Pair(comparison->difference);
@@ -58,6 +60,8 @@ py::dict FieldsOf(const Finding& finding) {
     fields["slope"] = rate->fit.slope;
     fields["interval"] = Pair(rate->fit.interval);
     fields["factor"] = rate->fit.factor;
+    if (const auto& logarithm = rate->logarithm)
+      fields["logarithm"] = py::make_tuple(logarithm->power, Pair(logarithm->interval));
   }
   return fields;
 }

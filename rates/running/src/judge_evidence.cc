@@ -45,10 +45,8 @@ void AddWhatSearchesFound(const Evidence& evidence, bool noisy, Judgement& judge
       judgement.notes.push_back(fmt::format("Warning: {}.", caveat));
     const std::string problem = FirstFinding(*sweep, &Found::problem);
     if (problem.empty()) continue;
-    judgement.verdict = Verdict::kInconclusive;
-    judgement.finding = problem;
-    judgement.advice = {.runs_cannot_help = !noisy,
-                        .text = FirstFinding(*sweep, &Found::remedy, false)};
+    judgement.Withhold(
+        problem, {.runs_cannot_help = !noisy, .text = FirstFinding(*sweep, &Found::remedy, false)});
     return;
   }
 }
@@ -146,11 +144,10 @@ void ApplyCeiling(const Ceiling& ceiling, const Column& column, std::vector<Chec
         fmt::format("{} is {:.2g} to {:.2g}; a verdict counts while it is at most {:g}.",
                     ceiling.quantity, least, most, ceiling.most));
     if (most <= ceiling.most) continue;
-    judgement.verdict = Verdict::kInconclusive;
-    judgement.finding = fmt::format("{} reaches {:.2g}, above the claim's ceiling of {:g}",
-                                    ceiling.quantity, most, ceiling.most);
-    judgement.advice = {.runs_cannot_help = true,
-                        .text = fmt::format("Choose parameters that lower {}.", ceiling.quantity)};
+    judgement.Withhold(fmt::format("{} reaches {:.2g}, above the claim's ceiling of {:g}",
+                                   ceiling.quantity, most, ceiling.most),
+                       {.runs_cannot_help = true,
+                        .text = fmt::format("Choose parameters that lower {}.", ceiling.quantity)});
   }
 }
 

@@ -143,6 +143,11 @@ Study StudyLossSurface(Runs runs, bool from_compute, LawOptions options) {
   study.notes.push_back(fmt::format("The law misses the {} runs by {:.2g}%, as a root mean square.",
                                     runs.points.size(), 100 * fit.typical_miss));
   NoteStrayRun(runs, fit.law, study.notes);
+  if (fit.shares_noise) {
+    study.notes.emplace_back(
+        "Rows of one model size miss the law alike, as the checkpoints of a run do, so the "
+        "intervals count each size once.");
+  }
   if (fit.shows_no_floor()) study.notes.emplace_back("The losses show no floor.");
   if (!study.identified)
     study.notes.push_back(

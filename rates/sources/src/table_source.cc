@@ -84,7 +84,7 @@ class TableSource final : public Source {
                     .repeats = ParseRepeats(setup.Word("repeats"), ""),
                     .wide = Wide::kSeeds,
                     .decimal = ParseDecimal(setup.Word("decimal"), ""),
-                    .positive = scales.positive,
+                    .values = {scales.of_one_sign, scales.of_quantile},
                     .even = scales.even,
                     .option = {.of_claim_file = true}})
             .at(0);

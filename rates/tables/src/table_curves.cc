@@ -11,6 +11,7 @@
 #include "empty_cells.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/tables/columns.h"
+#include "ratecheck/verify/statistics.h"
 #include "repeats.h"
 
 namespace ratecheck::rates {
@@ -161,27 +162,36 @@ class CurveReader {
     return false;
   }
 
-  void CheckValues(Rows& readings, const std::string& quantity, bool binned) const {
-    const std::string or_stop =
-        fmt::format("or stop before it with {} or {}", option_("from"), option_("to"));
+  [[nodiscard]] std::string OrStop() const {
+    return fmt::format("or stop before it with {} or {}", option_("from"), option_("to"));
+  }
+
+  void CheckFinite(Rows& readings, const std::string& quantity) const {
     ForEachStretch(readings, SameSize, [&](std::span<Reading> size) {
-      double sum = 0;
+      const bool may_be_late = request_.values.may_be_infinite && size.size() > 1;
       for (const Reading& reading : size) {
-        sum += reading.y;
-        if (std::isfinite(reading.y)) continue;
+        if (std::isfinite(reading.y) || (may_be_late && reading.y > 0)) continue;
         RejectData(Where(reading), "{} is {}, so there is no rate to fit; mend that run, {}{}",
-                   quantity, reading.y, or_stop,
+                   quantity, reading.y, OrStop(),
                    size.size() > 2
                        ? "; fit --allow-diverged judges the others, if they are the most"
                        : "");
       }
-      if (sum > 0 || !request_.positive) return;
-      RejectData(Where(size[0]), "{}{} is {:g} at {} = {:g}, which has no logarithm; {}",
-                 size.size() > 1 || binned ? "the mean of " : "", quantity,
-                 sum / static_cast<double>(size.size()), roles_.size_name, size[0].x,
-                 sum == 0 ? "choose a problem that leaves an error to measure, " + or_stop
-                          : "give a positive quantity, such as an absolute error");
     });
+  }
+
+  // `curve` is that of the readings.
+  [[nodiscard]] Curve WithSignsChecked(Curve curve, const Rows& readings,
+                                       const std::string& quantity, bool of_means) const {
+    const std::optional<double> size =
+        request_.values.of_one_sign ? internal::SizeWithoutLogarithm(curve) : std::nullopt;
+    if (!size) return curve;
+    const double mean = std::ranges::find(curve.points(), *size, &Point::size)->estimate.mean;
+    RejectData(Where(*std::ranges::find(readings, *size, &Reading::x)),
+               "{}{} is {:g} at {} = {:g}, which has no logarithm; {}",
+               of_means ? "the mean of " : "", quantity, mean, roles_.size_name, *size,
+               mean == 0 ? "choose a problem that leaves an error to measure, " + OrStop()
+                         : "give a quantity of one sign, " + OrStop());
   }
 
   void NoteDiverged(const std::vector<Replicate>& diverged, const std::string& quantity,
@@ -221,7 +231,7 @@ class CurveReader {
     if (readings.empty()) return OfMeans(readings);
     const std::string& quantity = series.quantity;
     const bool independent = ResolveRepeats(readings, notes);
-    CheckValues(readings, quantity, false);
+    CheckFinite(readings, quantity);
     std::vector<Replicate> diverged =
         stride > 1 ? std::vector<Replicate>() : DivergedAtEnd(readings, series.empty);
     if (even) {
@@ -251,18 +261,17 @@ class CurveReader {
       notes.push_back(fmt::format("The column {} was taken for the seeds.", guessed_seed_));
     if (binned) {
       readings = AverageInBins(readings);
-      CheckValues(readings, quantity, true);
       if (independent) MoveToBins(readings, diverged);
       notes.push_back(
           fmt::format("Over {} sizes are too many to fit one by one, so they were averaged in bins "
                       "of equal width on a log scale.",
                       kMostUnbinned));
     }
-    if (!several) return OfMeans(readings);
+    if (!several) return WithSignsChecked(OfMeans(readings), readings, quantity, binned);
     if (!independent) add_diverged();
     NoteDiverged(diverged, quantity, notes);
     if (!independent && diverged.empty() && runs_go_on_) EndAtSelectiveStop(readings, notes);
-    Curve curve = OfRuns(std::move(readings), std::move(diverged));
+    Curve curve = WithSignsChecked(OfRuns(readings, std::move(diverged)), readings, quantity, true);
     NoteUnequalRuns(curve, notes);
     return curve;
   }
@@ -276,10 +285,9 @@ class CurveReader {
     return Curve::FromMeans(column(&Reading::x), column(&Reading::y), column(&Reading::error));
   }
 
-  static Curve OfRuns(Rows readings, std::vector<Replicate> runs) {
+  static Curve OfRuns(const Rows& readings, std::vector<Replicate> runs) {
     runs.reserve(runs.size() + readings.size());
-    for (const Reading& reading : std::exchange(readings, {}))
-      runs.push_back({reading.x, reading.run, reading.y});
+    for (const Reading& reading : readings) runs.push_back({reading.x, reading.run, reading.y});
     return Curve::FromRuns(std::move(runs));
   }
 

@@ -45,12 +45,16 @@ enum class Order { kTheta, kBigO, kOmega };
 struct Rate {
   Order order = Order::kTheta;
   double exponent = 0;
-  // The allowed error in the exponent. By default 0.05, or 5% of the exponent if that is more. For
-  // a geometric rate it is 5% of the exponent, and for the order of a method 0.25.
+  // The allowed error in the exponent. By default 0.05, or 5% of the exponent if that is more, and
+  // at most half the exponent. For a geometric rate it is 5% of the exponent, and for the order of
+  // a method 0.25. But for an order, the default excuses neither a logarithm nor a settled miss.
   std::optional<double> tolerance = {};
   Declarations declared = {};
   std::string variable = {};  // The size's name in messages, if not the curve's own.
   bool of_method = false;     // See OrderOfMethod.
+  // The library sets these two. The curve is a ratio to a formula with about this exponent.
+  std::optional<double> exponent_of_formula = {};
+  bool limit_is_guessed = false;  // From the sizes alone.
 };
 
 struct RateOptions {
@@ -63,8 +67,9 @@ struct RateOptions {
 // Throws std::invalid_argument, naming the place and the fix, for anything else.
 [[nodiscard]] Rate ParseRate(std::string_view text, const RateOptions& options = {});
 
-// The error falls as step^order. The size is a step if none is above 1, and a count of points, so
-// the inverse of a step, if all are whole. Otherwise the declared limit or levels say which.
+// The error falls as step^order. The size is a step if none is above 1 or it has a name such as
+// dt, and else a count of points, so the inverse of a step, if all are whole. Otherwise the
+// declared limit or levels say which.
 [[nodiscard]] Rate OrderOfMethod(double order, const RateOptions& options = {});
 
 // For shapes and equalities. Noise of 0.5% resolves it, which a few hundred runs usually reach.

@@ -43,11 +43,21 @@ struct SlopeFit {
   std::optional<double> factor = {};
 };
 
+// The power k of a factor log(size)^k, given that the exponent is the claimed one.
+struct LogPowerFit {
+  double power = 0;
+  Interval interval = {};
+  Interval wide = {};
+  Interval allowed = {};  // The powers that agree with the claim.
+};
+
 struct RateEvidence {
   std::string axis_name = {};
   SlopeFit fit = {};
   double predicted = 0;
   Interval allowed = {};  // The exponents that agree with the claim.
+  // Under the default tolerance, if the claim names a logarithm or the data show one.
+  std::optional<LogPowerFit> logarithm = {};
 };
 
 struct ComparisonEvidence {
@@ -93,12 +103,21 @@ struct Judgement {
   std::vector<ValueEvidence> values = {};
   // Set if the fit is of this quantile of the runs. `points` are their means even so.
   std::optional<double> quantile = {};
+  // The least tolerance that the claim could state and hold. Empty if none would do.
+  std::optional<double> holds_within = {};
+  // Exponents below the first end and above the second are ruled out. For a comparison these are
+  // differences of exponents.
+  std::optional<Interval> ruled_out = {};
 
   [[nodiscard]] bool holds() const { return verdict == Verdict::kHolds; }
+  // For a fault because of which the data show nothing, at any tolerance.
+  void Withhold(std::string fault, Advice remedy);
 };
 
 [[nodiscard]] std::string_view ToString(Verdict verdict);
 [[nodiscard]] std::string ToString(const Interval& interval);
+// `holds_within` and `ruled_out` as a sentence. Empty if there is neither.
+[[nodiscard]] std::string WhatIsShown(const Judgement& judgement);
 // The verdict, the points, the local slopes, the interval and the advice, on several lines.
 [[nodiscard]] std::string ToString(const Judgement& judgement);
 

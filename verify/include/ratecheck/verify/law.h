@@ -1,5 +1,5 @@
-// Fits y = E + sum of A_k x_k^p_k, with E >= 0, by a robust loss on ln y. Not part of the public
-// API.
+// Fits y = E + sum of A_k x_k^p_k, with E >= 0 and all A_k of one sign, by a robust loss on ln y.
+// Not part of the public API.
 #pragma once
 
 #include <array>
@@ -37,6 +37,7 @@ struct LawOptions {
   double huber = 1;  // Misses in ln y beyond this count linearly.
   std::uint64_t seed = 1;
   std::size_t resamples = 1000;  // Without any, a fit has no intervals.
+  bool from_below = false;       // The coefficients are negative.
   ForEach for_each = [](std::size_t count, const auto& task) {
     for (std::size_t i = 0; i < count; ++i) task(i);
   };
@@ -50,6 +51,7 @@ struct LawFit {
   std::vector<Law> resampled;
   double typical_miss = 0;  // The root mean square, in ln y.
   double lowest_value = 0;
+  bool shares_noise = false;  // The points of a run miss the law alike, so runs were resampled.
 
   // With the 95% percentile interval of the bootstrap.
   [[nodiscard]] Fitted Estimate(std::string name, std::string meaning,

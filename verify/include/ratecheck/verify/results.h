@@ -20,7 +20,7 @@ inline constexpr const char* kCommandExperiment = "command";
 inline constexpr const char* kMethodSetting = "method";
 
 // Counts the changes to the statistics that can give the same numbers another slope or verdict.
-inline constexpr std::size_t kMethodVersion = 2;
+inline constexpr std::size_t kMethodVersion = 3;
 
 struct Build {
   std::string version = {};

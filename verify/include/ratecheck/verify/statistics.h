@@ -1,9 +1,11 @@
 // Parts of the method that the program shares with this library. Not part of the public API.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "ratecheck/verify/claim.h"
 #include "ratecheck/verify/judge.h"
@@ -16,10 +18,20 @@ inline constexpr std::size_t kFewestSizesForLogPower = 7;
 // The t with P(T > t) = tail. Normal for infinite degrees of freedom.
 double StudentQuantile(double degrees_of_freedom, double tail);
 
+// The default for the claim's kind, before it is kept from reaching a constant. A claim file must
+// give a reason for more.
+double UsualTolerance(const Rate& claim);
 // The claim's own tolerance, or the default for its kind.
 double ToleranceOf(const Rate& claim);
 
 Interval AllowedExponents(const Rate& claim);
+
+// Whether a size of this name is a step, whatever its unit.
+bool NamesAStep(std::string_view name);
+
+// A size whose mean leaves the curve without a rate: an exact zero that is no round-off, or a sign
+// other than the rest have.
+std::optional<double> SizeWithoutLogarithm(const Curve& curve);
 
 // Where the sizes of a method's errors tend, if they leave no doubt.
 std::optional<Limit> LimitOfRefinement(const Curve& curve);
@@ -30,6 +42,12 @@ Rate InTermsOfSize(const Curve& curve, Rate claim);
 
 // Whether the curve is clearly straighter on a semi-log plot than on a log-log one.
 bool LooksGeometric(const Curve& curve, Declarations declared, const JudgeOptions& options);
+
+inline double HalfWidth(const Interval& interval) { return (interval.upper - interval.lower) / 2; }
+
+inline Interval Hull(const Interval& a, const Interval& b) {
+  return {std::min(a.lower, b.lower), std::max(a.upper, b.upper)};
+}
 
 // Holds if `interval` is inside `allowed`, and is refuted if `wide` is outside it.
 Verdict Compare(const Interval& interval, const Interval& wide, const Interval& allowed);

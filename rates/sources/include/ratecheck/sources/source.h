@@ -112,8 +112,9 @@ class RunFailure : public std::runtime_error {
 
 // What a prediction needs of a recorded curve.
 struct Scales {
-  bool positive = false;  // Its values get a logarithm.
-  bool even = false;      // Its sizes get none.
+  bool of_one_sign = false;  // Its values get a logarithm.
+  bool even = false;         // Its sizes get none.
+  bool of_quantile = false;
 };
 
 struct RecordedCurve {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ratecheck/tables/table.h"
+#include "ratecheck/verify/claim.h"
 #include "ratecheck/verify/curve.h"
 
 namespace ratecheck::rates {
@@ -23,6 +24,16 @@ Repeats ParseRepeats(std::string_view word, std::string_view where);
 Wide ParseWide(std::string_view word, std::string_view where);
 Decimal ParseDecimal(std::string_view word, std::string_view where);
 
+// What a claim needs of the values.
+struct Values {
+  bool of_one_sign = true;       // The means get a logarithm.
+  bool may_be_infinite = false;  // Under a quantile, that means "not yet".
+};
+
+inline Values ValuesFor(const Declarations& declared) {
+  return {!declared.unknown_floor && declared.floor == 0, declared.quantile.has_value()};
+}
+
 struct CurveRequest {
   std::vector<std::string> files = {};  // Several are several seeds, unless grouped by "file".
   std::string x = {};
@@ -36,7 +47,7 @@ struct CurveRequest {
   Repeats repeats = Repeats::kAuto;
   Wide wide = Wide::kAuto;  // What several columns of y are.
   Decimal decimal = Decimal::kUnknown;
-  bool positive = true;  // A mean must be, if its logarithm is to be taken.
+  Values values = {};
   // Otherwise a NaN or an infinity is an error.
   bool non_finite_diverged = false;
   // The sizes are levels, or those of a geometric rate. They may then be 0, and get no logarithm.
