@@ -173,9 +173,10 @@ std::vector<Cause> Scatters(const LocalSlopes& slopes) {
     scatters.push_back({Kind::kWobble, share *= odds::kLargerWobble, Wobble(slopes, size)});
   }
   Share(scatters, Kind::kWobble, odds::kWobble * unexplained);
+  // The smallest keeps a few slopes that agree by luck from fixing the exponent.
   // The two largest are those of a single squared error, whose logarithm plunges near a zero.
   for (const auto& [size, part] :
-       {std::pair(0.04, 0.1), {0.13, 0.2}, {0.4, 1.0}, {1.2, 0.5}, {3.0, 1.0}, {9.0, 1.0}}) {
+       {std::pair(0.04, 5.0), {0.13, 0.3}, {0.4, 1.6}, {1.2, 0.3}, {3.0, 2.3}, {9.0, 0.5}}) {
     scatters.push_back(
         {Kind::kWander, odds::kWander * unexplained * part, RandomWalk(slopes, size)});
   }

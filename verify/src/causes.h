@@ -28,7 +28,7 @@ struct Odds {
 
 namespace odds {
 // A refinement study: an exact table of a few rows.
-inline constexpr Odds kStudy = {25, 0.1, 0.25, 0.45, 0.6, 0.001, 0.01, 0, 0.6, 0.5};
+inline constexpr Odds kStudy = {20, 0.08, 0.2, 0.45, 0.65, 0.03, 0.01, 0, 1, 0.5};
 // Runs with their seeds, or the log of one run.
 inline constexpr Odds kRuns = {45, 0.5, 0.25, 0.45, 0.75, 0.1, 0.03, 0.6, 0.15, 2};
 // Beside a logarithm whose power is sought. The constant within it is the slow correction there.
@@ -37,12 +37,12 @@ inline constexpr Odds kLogarithm = {5, 0, 0, 0.1, 0.75, 0.1, 0.005, 0, 0.15, 2};
 inline constexpr double kAtRateTwo = 0.3;
 inline constexpr double kNoPowerLaw = 0.05;  // For each of its shapes.
 inline constexpr double kWobble = 2;
-inline constexpr double kLargerWobble = 0.7;
-inline constexpr double kWander = 0.16;  // For each of its likeliest sizes.
+inline constexpr double kLargerWobble = 0.8;
+inline constexpr double kWander = 0.16;  // Times a part for each size, in causes.cc.
 inline constexpr double kMemory = 2;     // For each of its sizes.
-inline constexpr double kOffset = 0.025;
-inline constexpr double kRoundOff = 0.1;
-inline constexpr double kFinestGrid = 0.006;
+inline constexpr double kOffset = 0.04;
+inline constexpr double kRoundOff = 0.2;
+inline constexpr double kFinestGrid = 0.01;
 // Runs have shown their own noise, which leaves less scatter to be unexplained, and are seldom
 // measured against a finest grid. Those odds are so much lower for them.
 inline constexpr double kAmongRuns = 0.1;

@@ -85,21 +85,21 @@ void FollowSway(Explanation& explanation) {
 }
 
 // Randomness converges slowly, so the exponent of one random run is seldom far beyond 1. Under
-// wander or memory, p gets the prior 0.16 + G(p - 0.6) + G(p + 0.6), with G(d) = exp(-(d / 0.66)^2
-// / 2). Each term makes one Gaussian. The weights are still logarithms here.
+// wander or memory, p gets the prior 0.06 + exp(-(d / 0.45)^2 / 2), where d is its distance from
+// [-1, 1]. Each term makes one Gaussian. For the second, with the spread S, the d of P, and V =
+// 0.45^2 + S^2, the weight is multiplied by about exp(-d^2 / 2V) / sqrt(1 + (S / 1.25)^2), and P
+// moves by d S^2 / V towards that range. S stays, since the prior is flat within it. Weights are
+// still logarithms here.
 void SplitAsOneRun(std::size_t i, std::vector<Explanation>& all) {
-  constexpr double kAnyExponent = 0.16;
-  constexpr double kUsualExponent = 0.6;
-  constexpr double kReach = 0.66;
-  const Explanation flat = all[i];
+  constexpr double kAnyExponent = 0.06;
+  constexpr double kReach = 0.45;
+  Explanation slow = all[i];
   all[i].weight += std::log(kAnyExponent);
-  const double both = std::hypot(kReach, flat.spread);
-  for (const double usual : {-kUsualExponent, kUsualExponent}) {
-    Explanation& slow = all.emplace_back(flat);
-    slow.weight += std::log(kReach / both) - std::pow((flat.limit - usual) / both, 2) / 2;
-    slow.limit = std::lerp(flat.limit, usual, std::pow(flat.spread / both, 2));
-    slow.spread *= kReach / both;
-  }
+  const double beyond = slow.limit - std::clamp(slow.limit, -1.0, 1.0);
+  const double both = std::hypot(kReach, slow.spread);
+  slow.weight -= std::pow(beyond / both, 2) / 2 + std::log(std::hypot(1, slow.spread / 1.25));
+  slow.limit -= beyond * std::pow(slow.spread / both, 2);
+  all.push_back(slow);
 }
 
 // No list of causes is the whole truth, so the variance grows by 0.001^2 + (0.2 (P - E))^2.

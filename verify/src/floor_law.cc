@@ -26,6 +26,21 @@ bool HasTheFormOfTheLaw(const Rate& claim) {
          !declared.levels && (!claim.of_method || declared.limit);
 }
 
+// Runs are far noisier above their floor than on it. A few seeds know each error poorly, so it is
+// pooled with its neighbours', and no point counts as better than the law's form is likely to be.
+void WeighByTheirErrors(std::vector<LawPoint>& points) {
+  constexpr std::size_t kNeighbours = 2;
+  constexpr double kLeastError = kHuber / 2;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const std::size_t first = i - std::min(i, kNeighbours);
+    const std::size_t end = std::min(i + kNeighbours + 1, points.size());
+    double squares = 0;
+    for (std::size_t k = first; k < end; ++k) squares += std::pow(points[k].relative_error, 2);
+    const double error = std::sqrt(squares / static_cast<double>(end - first));
+    points[i].weight = kLeastError / std::hypot(error, kLeastError);
+  }
+}
+
 // In order towards the limit, and with the sizes of the values, which are all of one sign. Empty if
 // the law cannot be fitted.
 std::vector<LawPoint> PointsOf(const Curve& curve, const Declarations& declared,
@@ -43,6 +58,7 @@ std::vector<LawPoint> PointsOf(const Curve& curve, const Declarations& declared,
     points.push_back({{point.size, 1}, std::abs(mean), error / std::abs(mean)});
   }
   if (declared.limit == Limit::kZero) std::ranges::reverse(points);
+  WeighByTheirErrors(points);
   return points;
 }
 

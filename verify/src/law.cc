@@ -26,6 +26,7 @@ using Parameters = std::array<double, 1 + 2 * kMostTerms>;
 struct Datum {
   LawSizes u;
   double z;
+  double weight;
 };
 
 class Fitter {
@@ -110,7 +111,8 @@ class Fitter {
     Local local;
     Parameters gradient;
     for (const Datum& datum : data) {
-      const double miss = LogValue(theta, datum, gradient) - datum.z;
+      const double miss = datum.weight * (LogValue(theta, datum, gradient) - datum.z);
+      for (double& part : gradient) part *= datum.weight;
       const double weight = huber_ / std::max(huber_, std::abs(miss));
       local.loss += weight * miss * miss * (1 - weight / 2);
       for (std::size_t i = 0; i <= 2 * terms_; ++i) {
@@ -154,7 +156,7 @@ struct Units {
   }
 
   [[nodiscard]] Datum ToDatum(const LawPoint& point) const {
-    Datum datum{{}, std::log(point.value / value)};
+    Datum datum{{}, std::log(point.value / value), point.weight};
     for (std::size_t k = 0; k < terms; ++k) datum.u[k] = std::log(point.sizes[k]) - centres[k];
     return datum;
   }
@@ -229,20 +231,25 @@ LawFit FitLaw(const std::vector<LawPoint>& points, const LawOptions& options) {
   std::ranges::transform(points, data.begin(), [&](const LawPoint& p) { return units.ToDatum(p); });
   const Parameters best = fitter.Best(data);
 
+  std::vector<Datum> fitted = data;
   std::vector<double> misses;
-  for (const Datum& datum : data) {
+  double squares = 0;
+  for (Datum& datum : fitted) {
     Parameters unused;
-    misses.push_back(datum.z - fitter.LogValue(best, datum, unused));
+    const double measured = std::exchange(datum.z, fitter.LogValue(best, datum, unused));
+    misses.push_back(datum.weight * (measured - datum.z));
+    squares += std::pow(measured - datum.z, 2);
   }
-  const internal::LawBootstrap bootstrap(points, misses, options.terms);
-  LawFit fit{units.ToLaw(best), std::vector<Law>(options.resamples), bootstrap.typical_miss(),
-             units.value, bootstrap.shares_noise()};
+  const internal::LawBootstrap bootstrap(points, std::move(misses), options.terms);
+  LawFit fit{units.ToLaw(best), std::vector<Law>(options.resamples),
+             std::sqrt(squares / static_cast<double>(points.size())), units.value,
+             bootstrap.shares_noise()};
   options.for_each(options.resamples, [&](std::size_t resample) {
     std::seed_seq seeds = {options.seed, options.seed >> 32, resample};
     std::mt19937_64 bits(seeds);
     std::vector<Datum> drawn;
     for (const auto [point, miss] : bootstrap.Draw(bits)) {
-      drawn.push_back({data[point].u, data[point].z - misses[point] + miss});
+      drawn.emplace_back(fitted[point]).z += miss / fitted[point].weight;
     }
     Parameters theta = best;
     fitter.Descend(drawn, theta, 1e-7);

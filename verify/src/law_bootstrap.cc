@@ -109,7 +109,8 @@ std::vector<LawBootstrap::Drawn> LawBootstrap::Draw(std::mt19937_64& bits) const
   const double scatter =
       std::sqrt(squares_ / ChiSquared(bits, static_cast<double>(points_.size() - parameters)));
   for (std::size_t i = 0; i < drawn.size(); ++i) {
-    drawn[i] = {i, std::max(scatter, points_[i].relative_error) * PortableNormal(bits)};
+    drawn[i] = {
+        i, std::max(scatter, points_[i].weight * points_[i].relative_error) * PortableNormal(bits)};
   }
   return drawn;
 }

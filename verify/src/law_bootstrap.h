@@ -11,7 +11,7 @@ namespace ratecheck::internal {
 
 class LawBootstrap {
  public:
-  // A miss is a point's ln y less the law's.
+  // A miss is a point's ln y less the law's, times its weight.
   LawBootstrap(const std::vector<LawPoint>& points, std::vector<double> misses, std::size_t terms);
 
   struct Drawn {
@@ -20,10 +20,10 @@ class LawBootstrap {
   };
   [[nodiscard]] std::vector<Drawn> Draw(std::mt19937_64& bits) const;
 
-  [[nodiscard]] double typical_miss() const;
   [[nodiscard]] bool shares_noise() const { return shares_noise_; }
 
  private:
+  [[nodiscard]] double typical_miss() const;
   [[nodiscard]] std::vector<Drawn> DrawRuns(std::mt19937_64& bits) const;
   [[nodiscard]] bool RunsMissAlike() const;
 

@@ -37,7 +37,7 @@ Reply Present(Study study, const Runs& runs, const ReportFolder& out, const Comm
                {"notes", study.notes}};
   std::vector<std::vector<std::string>> minima = {
       {runs.names[1], "best " + runs.names[0], runs.names[2]}};
-  for (const auto& [sizes, loss, unused] : study.minima) {
+  for (const auto& [sizes, loss, unused, weight] : study.minima) {
     json["minima"].push_back({{"compute", sizes[1]}, {"optimum", sizes[0]}, {"loss", loss}});
     minima.push_back({fmt::format("{:g}", sizes[1]), fmt::format("{:.4g}", sizes[0]),
                       fmt::format("{:.4g}", loss)});

@@ -22,6 +22,7 @@ struct LawPoint {
   LawSizes sizes;
   double value;
   double relative_error = 0;  // If known.
+  double weight = 1;          // Its miss counts so many times.
 };
 
 struct Law {
