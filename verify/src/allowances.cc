@@ -74,10 +74,13 @@ void KeepToTheirDirection(const LocalSlopes& slopes, Interval& interval) {
 
 Intervals IntervalsOf(const Mixture& mixture, const LogCurve& curve, const LocalSlopes& slopes,
                       bool geometric) {
-  // Slopes that still move may go on to do so for about as long as the slowest usual correction.
+  // Slopes that still move may go on to do so for about as long as the slowest usual correction. In
+  // a long run that may be a logarithm, whose part k / t of the slope has t times its drift to go.
   constexpr double kHorizon = 4.5;
+  const double horizon =
+      slopes.IsStudy() || geometric ? kHorizon : std::max(kHorizon, slopes.last_t);
   const double end = mixture.Mean(&Explanation::end_slope);
-  const double reached = end + kHorizon * mixture.Mean(&Explanation::drift);
+  const double reached = end + horizon * mixture.Mean(&Explanation::drift);
   Interval interval = mixture.Central(kBeyondInterval);
   AllowForTheLastSlope(curve, slopes, mixture, interval);
   Interval wide = Hull(Hull(mixture.Wide(), interval), {reached, reached});

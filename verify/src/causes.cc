@@ -6,6 +6,8 @@
 //             f = a (e1 v + e2 g v^2 / 2 + e3 g^2 v^3 / 3 + e4 0.14 r b v),  g = 0.6 min(a, 1)
 //   sway      Cov(f(b), f(b')) = 0.6 a^2 L^2 (1 + d + d^2 / 3) exp(-d),  d = sqrt(5) |b - b'| / L,
 //             L = 3. This is Matern's process of order 5/2, scaled so that Var f' = a^2.
+//   transient f = sum over k of e_k ln(1 + exp(3 (b - b0 - k))) / 3, for b0 + k within the range.
+//             b0 is half the range, and at least 3.5.
 //   wobble    f(b_i) = a e_i
 //   wander    f = a W(b) for a Brownian motion W
 //   memory    Cov(f(b), f(b')) = a^2 exp(-|b - b'| / 0.3)
@@ -142,10 +144,12 @@ void AddEmerging(const LocalSlopes& slopes, const Odds& odds, std::vector<Cause>
   }
 }
 
+// In fewer steps a sway or a transient cannot be told from the other trends.
+constexpr std::size_t kFewestForABend = 8;
+
 void AddSway(const LocalSlopes& slopes, const Odds& odds, std::vector<Cause>& trends) {
-  constexpr std::size_t kFewestSteps = 8;  // In fewer it cannot be told from the other trends.
   constexpr double kLength = 3;
-  if (slopes.steps.size() < kFewestSteps) return;
+  if (slopes.steps.size() < kFewestForABend) return;
   const SymmetricMatrix sway = Stationary(slopes, [](double distance) {
     const double d = std::sqrt(5.0) * distance / kLength;
     return 0.6 * kLength * kLength * (1 + d + d * d / 3) * std::exp(-d);
@@ -155,11 +159,30 @@ void AddSway(const LocalSlopes& slopes, const Odds& odds, std::vector<Cause>& tr
   }
 }
 
+// Before its rate sets in, a run may stand still and then plunge, as SGD does while it forgets its
+// start. The plunge itself can pass for a rate, so much of the curve must come after it.
+void AddTransient(const LocalSlopes& slopes, const Odds& odds, std::vector<Cause>& trends) {
+  constexpr double kLeastAfter = 3.5;
+  constexpr double kSharpness = 3;
+  const double length = slopes.steps.back().far.back;
+  const double latest = std::max(length / 2, kLeastAfter);
+  if (slopes.steps.size() < kFewestForABend || latest >= length) return;
+  Cause transient{Kind::kFading, odds.transient, SymmetricMatrix(slopes.steps.size()), kSharpness};
+  for (int k = 0; latest + k < length; ++k) {
+    const auto turn = [&](const Knot& knot) {
+      return std::log1p(std::exp(kSharpness * (knot.back - latest - k))) / kSharpness;
+    };
+    transient.covariance.AddTerm(slopes.Shape(turn), 1);
+  }
+  trends.push_back(transient);
+}
+
 std::vector<Cause> Trends(const LocalSlopes& slopes, const Odds& odds) {
   std::vector<Cause> trends = {{Kind::kNone, 1, SymmetricMatrix(slopes.steps.size())}};
   AddFading(slopes, odds, trends);
   AddEmerging(slopes, odds, trends);
   AddSway(slopes, odds, trends);
+  AddTransient(slopes, odds, trends);
   std::erase_if(trends, [](const Cause& trend) { return trend.odds == 0; });
   return trends;
 }
@@ -173,10 +196,14 @@ std::vector<Cause> Scatters(const LocalSlopes& slopes) {
     scatters.push_back({Kind::kWobble, share *= odds::kLargerWobble, Wobble(slopes, size)});
   }
   Share(scatters, Kind::kWobble, odds::kWobble * unexplained);
-  // The smallest keeps a few slopes that agree by luck from fixing the exponent.
+  // The smallest keeps a few exact slopes that agree by luck from fixing the exponent.
   // The two largest are those of a single squared error, whose logarithm plunges near a zero.
-  for (const auto& [size, part] :
-       {std::pair(0.04, 5.0), {0.13, 0.3}, {0.4, 1.6}, {1.2, 0.3}, {3.0, 2.3}, {9.0, 0.5}}) {
+  for (const auto& [size, part] : {std::pair(0.04, slopes.of_runs ? 0.1 : 5),
+                                   {0.13, 0.3},
+                                   {0.4, 1.6},
+                                   {1.2, 0.3},
+                                   {3.0, 2.3},
+                                   {9.0, 0.5}}) {
     scatters.push_back(
         {Kind::kWander, odds::kWander * unexplained * part, RandomWalk(slopes, size)});
   }

@@ -22,17 +22,18 @@ struct Odds {
   double visible;  // A correction that is smaller than this even at the first size is unlikely.
   double emerging;
   double sway;
+  double transient;
   double rough_start;  // For each size at which it may end,
   double tail_power;   // times this power of the share of the range that comes after it.
 };
 
 namespace odds {
 // A refinement study: an exact table of a few rows.
-inline constexpr Odds kStudy = {20, 0.08, 0.2, 0.45, 0.65, 0.03, 0.01, 0, 1, 0.5};
+inline constexpr Odds kStudy = {20, 0.08, 0.2, 0.45, 0.65, 0.03, 0.01, 0, 0, 1, 0.5};
 // Runs with their seeds, or the log of one run.
-inline constexpr Odds kRuns = {45, 0.5, 0.25, 0.45, 0.75, 0.1, 0.03, 0.6, 0.15, 2};
+inline constexpr Odds kRuns = {45, 0.5, 0.25, 0.45, 0.75, 0.1, 0.03, 0.6, 3, 0.15, 2};
 // Beside a logarithm whose power is sought. The constant within it is the slow correction there.
-inline constexpr Odds kLogarithm = {5, 0, 0, 0.1, 0.75, 0.1, 0.005, 0, 0.15, 2};
+inline constexpr Odds kLogarithm = {5, 0, 0, 0.1, 0.75, 0.1, 0.005, 0, 0, 0.15, 2};
 
 inline constexpr double kAtRateTwo = 0.3;
 inline constexpr double kNoPowerLaw = 0.05;  // For each of its shapes.
@@ -41,7 +42,7 @@ inline constexpr double kLargerWobble = 0.8;
 inline constexpr double kWander = 0.16;  // Times a part for each size, in causes.cc.
 inline constexpr double kMemory = 2;     // For each of its sizes.
 inline constexpr double kOffset = 0.04;
-inline constexpr double kRoundOff = 0.2;
+inline constexpr double kRoundOff = 0.3;
 inline constexpr double kFinestGrid = 0.01;
 // Runs have shown their own noise, which leaves less scatter to be unexplained, and are seldom
 // measured against a finest grid. Those odds are so much lower for them.
@@ -50,7 +51,7 @@ inline constexpr double kAmongRuns = 0.1;
 
 enum class Kind {
   kNone,
-  kFading,    // Corrections in powers of x^-rate.
+  kFading,    // Corrections in powers of x^-rate, or a transient.
   kEmerging,  // A term that grows towards the limit, and will take over.
   kSway,      // A smooth bend this way and that, as a transient or a random problem makes.
   kWobble,    // Independent misses of one relative size.

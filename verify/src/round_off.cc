@@ -137,7 +137,7 @@ std::size_t CountClear(std::span<const LogPoint> points, std::size_t onset, doub
 std::optional<RoundOff> FindCancellation(std::span<const LogPoint> points, bool of_step) {
   constexpr Interval kGrowth{0.5, 4.5};
   constexpr double kLeastRise = 8;
-  constexpr double kJagged = 0.3;  // The mean change of slope. A method's own rise is smooth.
+  constexpr double kJagged = 0.1;  // The mean change of slope. A method's own rise is smooth.
   // The first value from which there is such a rise, without a lower one in between.
   std::size_t low = 0;
   std::size_t high = 0;
