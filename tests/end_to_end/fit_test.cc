@@ -131,5 +131,40 @@ TEST_F(Fit, NamesStayTextAndChooseNoPath) {
   }
 }
 
+TEST_F(Fit, ANegativeLawIsPlottedByItsSize) {
+  folder.Write("energy.csv", Rows(10, 2, 6, [](double x, int) { return 3 / x - 1.5; }));
+  const Outcome outcome =
+      Ratecheck("fit energy.csv --x x --y y --floor fit --expect 'Theta(1/x)' --plots plots");
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(Contents(folder.path() / "plots/y-law.svg"), HasSubstr("measured, negated"));
+}
+
+TEST_F(Fit, AClaimFileTakesRunsThatHaveNotArrived) {
+  std::string table = "level,seed,time\n";
+  for (int level = 1; level <= 1024; level *= 4) {
+    for (int seed = 0; seed < 40; ++seed) {
+      const double time = seed < 30 ? level * level * (1 + seed / 300.0) : HUGE_VAL;
+      table += fmt::format("{},{},{}\n", level, seed, time);
+    }
+  }
+  folder.Write("times.csv", table);
+  folder.Write("claims.toml", R"toml(format = 3
+[[claim]]
+id = "hitting"
+statement = "The median time grows as the square of the level."
+file = "times.csv"
+sweep = "level"
+predict.time = { rate = "Theta", exponent = 2, quantile = 0.5 }
+[[claim.control]]
+id = "hitting/linear"
+statement = "It grows as the level."
+predict.time.exponent = 1
+)toml");
+  const Outcome outcome = Ratecheck("verify claims.toml --no-report --json");
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_LT(outcome.Json()["claims"][0]["holds_within"], 0.05);
+  EXPECT_GT(outcome.Json()["claims"][0]["ruled_out"][0], 1);
+}
+
 }  // namespace
 }  // namespace ratecheck::test

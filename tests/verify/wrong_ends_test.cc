@@ -82,6 +82,8 @@ TEST(RoundOff, IsNeverMetWithMoreSizes) {
 TEST(WholeSteps, AreNotRefutedForBeingTakenAsCounts) {
   const Curve curve = Table({60, 120, 240, 480, 960}, test::Power(2));
   EXPECT_EQ(Judge(Curve(curve).Named("dt (s)"), OrderOfMethod(2)).verdict, kHolds);
+  EXPECT_EQ(Judge(curve, ParseRate("O(dt)")).verdict, kHolds);
+  EXPECT_EQ(Judge(curve, ParseRate("O(dt^3)")).verdict, kRefuted);
   const Judgement unnamed = Judge(Curve(curve).Named("tau"), OrderOfMethod(2));
   EXPECT_EQ(unnamed.verdict, kInconclusive);
   EXPECT_THAT(unnamed.advice.text, HasSubstr("limit = 0"));

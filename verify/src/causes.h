@@ -31,7 +31,7 @@ namespace odds {
 // A refinement study: an exact table of a few rows.
 inline constexpr Odds kStudy = {20, 0.08, 0.2, 0.45, 0.65, 0.03, 0.01, 0, 0, 1, 0.5};
 // Runs with their seeds, or the log of one run.
-inline constexpr Odds kRuns = {45, 0.5, 0.25, 0.45, 0.75, 0.1, 0.03, 0.6, 3, 0.15, 2};
+inline constexpr Odds kRuns = {45, 0.4, 0.08, 0.7, 0.75, 0.1, 0.03, 0.6, 3, 0.15, 2};
 // Beside a logarithm whose power is sought. The constant within it is the slow correction there.
 inline constexpr Odds kLogarithm = {5, 0, 0, 0.1, 0.75, 0.1, 0.005, 0, 0, 0.15, 2};
 

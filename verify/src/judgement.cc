@@ -154,12 +154,11 @@ std::string ToString(const Judgement& judgement) {
               : "";
   text += judgement.finding + '\n';
   if (const auto& rate = judgement.rate; rate && claimed) {
-    text += fmt::format(
-        "  allowed: {}{}\n",
-        rate->fit.factor ? internal::FactorText(rate->allowed) : ToString(rate->allowed),
-        rate->logarithm
-            ? fmt::format(", and {} for the logarithm's power", ToString(rate->logarithm->allowed))
-            : "");
+    std::string allowed =
+        rate->fit.factor ? internal::FactorText(rate->allowed) : ToString(rate->allowed);
+    if (rate->logarithm)
+      allowed = ToString(rate->logarithm->allowed) + " for the logarithm's power";
+    text += fmt::format("  allowed: {}\n", allowed);
   }
   if (const auto& comparison = judgement.comparison) {
     text += fmt::format("  allowed: {}\n  other:   interval {}, local slopes{}\n",

@@ -154,17 +154,20 @@ bool NamesAStep(std::string_view name) {
 std::optional<Limit> LimitOfRefinement(const Curve& curve) {
   const std::vector<Point>& points = curve.points();
   if (points.empty()) return std::nullopt;
-  if (points.back().size <= 1 || NamesAStep(curve.size_name())) return Limit::kZero;
+  if (points.back().size <= 1) return Limit::kZero;
   const auto whole = [](const Point& point) { return point.size == std::round(point.size); };
   if (std::ranges::all_of(points, whole)) return Limit::kInfinity;
   return std::nullopt;
 }
 
 Rate InTermsOfSize(const Curve& curve, Rate claim) {
+  if (!HasDirection(claim.declared) && !claim.declared.geometric && NamesAStep(curve.size_name())) {
+    claim.declared.limit = Limit::kZero;
+  }
   if (!claim.of_method) return claim;
   if (!HasDirection(claim.declared)) {
     claim.declared.limit = LimitOfRefinement(curve);
-    claim.limit_is_guessed = !NamesAStep(curve.size_name());
+    claim.limit_is_guessed = true;
   }
   if (HasDirection(claim.declared)) {
     claim.exponent = -AxisSign(claim.declared) * std::abs(claim.exponent);

@@ -25,11 +25,9 @@ void SettleOrder(TableCurve& read, Rate& rate) {
            "{} is neither at most 1 nor whole throughout; pass --limit 0 if it is a step, or "
            "--limit infinity if it counts points",
            name);
-  const char* step =
-      rate.limit_is_guessed ? "a step, since none is above 1" : "a step, by its name";
   read.notes.push_back(fmt::format("{} was taken for {}; --limit says otherwise.", name,
                                    rate.declared.limit == Limit::kZero
-                                       ? step
+                                       ? "a step, since none is above 1"
                                        : "a count of points along one axis, since all are whole"));
 }
 
@@ -74,6 +72,12 @@ Rate RateOf(const FitOptions& options) {
 }
 
 void SettleRate(TableCurve& read, Rate& rate) {
+  const std::string& name = read.curve.size_name();
+  if (!rate.declared.limit && !read.even && !rate.declared.clock && internal::NamesAStep(name)) {
+    rate.declared.limit = Limit::kZero;
+    read.notes.push_back(
+        fmt::format("{} was taken for a step, by its name; --limit says otherwise.", name));
+  }
   if (rate.of_method) SettleOrder(read, rate);
   SettleLimit(read, rate);
 }

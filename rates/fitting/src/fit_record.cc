@@ -25,6 +25,15 @@ std::vector<Setting> SettingOf(const CurveRequest& request) {
   return setting;
 }
 
+// A logarithmic axis shows a negative curve by its size.
+FigureCurve BySize(FigureCurve curve) {
+  const auto negative = [](const MeasuredPoint& point) { return point.estimate.mean < 0; };
+  if (2 * std::ranges::count_if(curve.points, negative) <= std::ssize(curve.points)) return curve;
+  for (MeasuredPoint& point : curve.points) point.estimate.mean *= -1;
+  curve.label += ", negated";
+  return curve;
+}
+
 ClaimResult ClaimOf(const Fit& fit) {
   CheckResult check{.quantity = fit.quantity,
                     .judgement = fit.judgement,
@@ -50,7 +59,7 @@ FigureResult SlopeFigureOf(const Fit& fit, bool adjusted) {
       .caption = fmt::format("{}. {}", judgement.finding, judgement.advice.text),
       .x_label = judgement.rate ? judgement.rate->axis_name : judgement.size_name,
       .y_label = fit.quantity + (adjusted && judgement.rate ? ", without its floor" : ""),
-      .curves = {{fit.quantity, false, judgement.points}},
+      .curves = {BySize({fit.quantity, false, judgement.points})},
       .notes = judgement.notes};
   if (judgement.rate) figure.fit = judgement.rate->fit;
   figure.quantile = judgement.quantile;
@@ -69,6 +78,7 @@ FigureResult LawFigureOf(const Fit& fit) {
                       .estimates = FloorEstimates(*fit.law)};
   for (const MeasuredPoint& point : judgement.points)
     figure.curves[1].points.push_back({point.size, {fit.law->law.At({point.size, 1})}});
+  std::ranges::transform(figure.curves, figure.curves.begin(), BySize);
   if (!fit.law->identifies_floor())
     figure.notes.push_back("Warning: " + fit.law->FloorWarning() + '.');
   return figure;
@@ -88,7 +98,7 @@ FigureResult OverviewOf(const std::vector<Fit>& fits) {
       label += rate->fit.factor ? ": factor " + internal::FactorText(rate->fit.slope)
                                 : fmt::format(": {:.3f}", rate->fit.slope);
     }
-    figure.curves.push_back({label, false, fit.judgement.points});
+    figure.curves.push_back(BySize({label, false, fit.judgement.points}));
   }
   const auto even = [](const Fit& fit) {
     return fit.rate.declared.geometric || fit.rate.declared.levels;

@@ -19,6 +19,7 @@ enum class Limit { kInfinity, kZero };
 struct Declarations {
   // Which end of the sizes the rate describes. If left out it is infinity, but sizes that are all
   // at most 1 then get no verdict: the wrong end would turn O into Omega and faster into slower.
+  // The rate of a size with a name such as dt is taken towards 0.
   std::optional<Limit> limit = {};
   // The rate is in clock(size), which must tend to infinity, and not in the size itself.
   std::function<double(double)> clock = {};

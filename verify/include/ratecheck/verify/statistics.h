@@ -36,8 +36,8 @@ std::optional<double> SizeWithoutLogarithm(const Curve& curve);
 // Where the sizes of a method's errors tend, if they leave no doubt.
 std::optional<Limit> LimitOfRefinement(const Curve& curve);
 
-// The order of a method as the rate that it means on this curve. Any other claim, and an order
-// whose limit stays in doubt, is returned as it is.
+// The order of a method as the rate that it means on this curve. Any other claim only gets the
+// limit 0 if the size has a step's name. An order whose limit stays in doubt is returned as it is.
 Rate InTermsOfSize(const Curve& curve, Rate claim);
 
 // Whether the curve is clearly straighter on a semi-log plot than on a log-log one.
