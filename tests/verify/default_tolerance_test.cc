@@ -112,7 +112,8 @@ TEST(WhatIsShown, IsWhatJudgingAgainGives) {
     Rate claim{static_cast<Order>(trial % 3), -uniform(bits)};
     const Judgement judgement = Judge(curve, claim);
     EXPECT_THAT(ToString(judgement), HasSubstr("are ruled out"));
-    claim.tolerance = judgement.holds_within.value();
+    ASSERT_TRUE(judgement.holds_within);
+    claim.tolerance = judgement.holds_within;
     EXPECT_TRUE(Judge(curve, claim).holds()) << judgement;
     if (*claim.tolerance > 1e-6) {
       *claim.tolerance *= 0.99;

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "ratecheck/verify/judge.h"
 #include "verify/curves.h"
@@ -43,7 +44,7 @@ Curve SecondDifferences(double first, int count) {
     const auto h = static_cast<Real>(step);
     const Real at = 1;
     const Real quotient = (std::exp(at + h) - 2 * std::exp(at) + std::exp(at - h)) / (h * h);
-    return std::abs(quotient - std::exp(1.0));
+    return std::abs(quotient - std::numbers::e);
   });
 }
 

@@ -34,12 +34,12 @@ Algorithm DrawLeastSquares(Bits& bits) {
             std::normal_distribution<double> normal;
             std::vector<double> x(dimension);
             return Record(sizes, runs, [&] {
-              return [&, w = std::vector(dimension, start), t = 0.0](std::size_t k) mutable {
+              return [&, w = std::vector(dimension, start), t = 0](std::size_t k) mutable {
                 for (; t < sizes[k]; ++t) {
                   std::ranges::generate(x, [&] { return normal(own); });
                   const double miss =
                       std::inner_product(x.begin(), x.end(), w.begin(), normal(own));
-                  for (std::size_t i = 0; i < dimension; ++i) w[i] -= 2 / (t + 20) * miss * x[i];
+                  for (std::size_t i = 0; i < dimension; ++i) w[i] -= 2.0 / (t + 20) * miss * x[i];
                 }
                 return std::inner_product(w.begin(), w.end(), w.begin(), 0.0);
               };
@@ -53,7 +53,7 @@ Algorithm DrawQuantileSearch(Bits& bits) {
   const double gain = Uniform(bits, 1, 3);
   return {-0.5, [=](Bits& own, const Sizes& sizes, std::size_t runs) {
             return Record(sizes, runs, [&] {
-              return [&, q = 0.0, t = 0.0](std::size_t k) mutable {
+              return [&, q = 0.0, t = 0](std::size_t k) mutable {
                 for (; t < sizes[k]; ++t) {
                   q += gain / (t + 3) * (level - (Uniform(own, 0, 1) < q ? 1 : 0));
                 }
@@ -87,7 +87,7 @@ Specimen CouponCollector(Bits& bits) {
   const Sizes sizes = Checkpoints(4, LogUniform(bits, 500, 1500), 7);
   const auto collect = [&](std::size_t k) {
     double draws = 1;
-    for (double missing = 1; missing < sizes[k]; ++missing) {
+    for (int missing = 1; missing < sizes[k]; ++missing) {
       draws += 1 + std::geometric_distribution(missing / sizes[k])(bits);
     }
     return draws;
@@ -178,7 +178,7 @@ Algorithm DrawSgdOnAQuadratic(Bits& bits, int dimension, double decay) {
   };
   return {-decay, [=](Bits& own, const Sizes& sizes, std::size_t runs) {
             std::vector leaps(sizes.size(), std::vector<Leap>(h.size()));
-            double t = 0;
+            int t = 0;
             for (std::size_t k = 0; k < sizes.size(); ++k) {
               for (; t < sizes[k]; ++t) {
                 const double step = gain / (decay == 1 ? t + 10 : std::pow(t + 10, decay));
