@@ -59,7 +59,7 @@ double RangeNeeded(const SlopeAnalysis& analysis, double tolerance, bool noisy) 
 // The interval's own width varies much from draw to draw. This factor takes it most of the way to
 // what it typically is, which is a multiple of the standard error of a straight line.
 double TowardsTypicalWidth(const SlopeAnalysis& analysis) {
-  constexpr double kStandardErrors = 3.35;
+  constexpr double kStandardErrors = 2.7;
   if (analysis.exact) return 1;
   const Vector weights =
       SymmetricMatrix(analysis.slopes.noise).Divide(Vector(analysis.slopes.steps.size(), 1));
