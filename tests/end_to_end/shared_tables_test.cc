@@ -117,8 +117,8 @@ TEST_F(SharedTables, PublishedOrdersAreMostlyDecidedAndHardlyEverWrongly) {
   ASSERT_TRUE(std::regex_search(score, found,
                                 std::regex(R"((\d+)% hold, (\d+)% .*; (\d+)% .*; (\d+) wrong)")))
       << score;
-  EXPECT_GE(std::stoi(found[1]), 50);
-  EXPECT_GE(std::stoi(found[2]), 72);
+  EXPECT_GE(std::stoi(found[1]), 62);
+  EXPECT_GE(std::stoi(found[2]), 80);
   EXPECT_GE(std::stoi(found[3]), 85);
   EXPECT_LE(std::stoi(found[4]), 1);
 }

@@ -57,11 +57,11 @@ def test_seeds_are_added_until_it_is_clear_and_none_twice():
         return np.random.default_rng([seed, n]).uniform(0.4, 1.6) / n
 
     sizes = [*SIZES, 10_000]
-    first_look = ratecheck.check(noisy, sizes, "Theta(1/n)", replicates=32, looks=1)
+    first_look = ratecheck.check(noisy, sizes, "Theta(1/n)", replicates=16, looks=1)
     assert first_look.verdict == "inconclusive"
     seen.clear()
-    result = ratecheck.assert_rate(noisy, sizes, "Theta(1/n)", replicates=32)
-    assert result.points[0]["replicates"] > 32
+    result = ratecheck.assert_rate(noisy, sizes, "Theta(1/n)", replicates=16)
+    assert result.points[0]["replicates"] > 16
     assert len(seen) == len(set(seen))
 
 

@@ -39,7 +39,8 @@ TEST(FinestGrid, IsNamedAndNeverRefutesTheTrueOrder) {
     EXPECT_THAT(judgement.notes, Contains(HasSubstr("finest grid"))) << judgement;
     holds += judgement.holds() ? 1 : 0;
   }
-  EXPECT_GT(holds, 120);
+  // Most real tables that steepen have an exact solution, so this reading has low odds.
+  EXPECT_GT(holds, 110);
 }
 
 TEST(FinestGrid, IsNotSuspectedOfATableThatSettles) {

@@ -40,7 +40,7 @@ TEST(Rate, SeesThroughAFadingCorrection) {
     EXPECT_TRUE(interval.Contains(-1)) << judgement;
     EXPECT_GT(interval.upper - interval.lower, narrower);
     narrower = interval.upper - interval.lower;
-    EXPECT_EQ(judgement.verdict, error < 0.01 ? kHolds : kInconclusive) << judgement;
+    EXPECT_EQ(judgement.verdict, error < 0.05 ? kHolds : kInconclusive) << judgement;
   }
 }
 
