@@ -56,7 +56,7 @@ def test_seeds_are_added_until_it_is_clear_and_none_twice():
         np.random.RandomState(seed)
         return np.random.default_rng([seed, n]).uniform(0.4, 1.6) / n
 
-    sizes = [*SIZES, 10_000]
+    sizes = [1, 3, 10, 30, 100, 300, 1000]
     first_look = ratecheck.check(noisy, sizes, "Theta(1/n)", replicates=16, looks=1)
     assert first_look.verdict == "inconclusive"
     seen.clear()
