@@ -61,6 +61,10 @@ enum class Kind {
   kRoundOff,  // Independent misses of one absolute size.
 };
 
+inline bool IsOfOneRun(Kind scatter) {
+  return scatter == Kind::kWander || scatter == Kind::kMemory;
+}
+
 struct Cause {
   Kind kind;
   double odds;

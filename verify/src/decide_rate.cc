@@ -204,8 +204,7 @@ void Decide(const Curve& curve, const Curve& other, const Comparison& claim,
   }
   if (judgement.verdict != Verdict::kInconclusive) return;
 
-  const auto width = [](const SlopeFit& fit) { return fit.interval.upper - fit.interval.lower; };
-  const bool first_is_wider = width(first.fit) >= width(second.fit);
+  const bool first_is_wider = HalfWidth(first.fit.interval) >= HalfWidth(second.fit.interval);
   judgement.advice = first_is_wider ? AdviseOnSlope(curve, first, tolerance / 2)
                                     : AdviseOnSlope(other, second, tolerance / 2);
   judgement.advice.runs_cannot_help &= first.exact && second.exact;

@@ -110,8 +110,6 @@ void AllowForOtherCauses(Explanation& explanation) {
                  kShareOfExtrapolation * (explanation.limit - explanation.end_slope));
 }
 
-bool IsOfOneRun(Kind scatter) { return scatter == Kind::kWander || scatter == Kind::kMemory; }
-
 // Collects explanations with the logarithms of their weights.
 class Collector {
  public:

@@ -200,8 +200,7 @@ SlopeAnalysis Fit(LogCurve curve, Declarations declared, int looks) {
   if (declared.unknown_log_power) fit.log_power = RemoveLogarithm(curve, end, fit.window - 1);
   fit.points = FitPoints(curve, declared);
   const double random = mixture.Mean([](const Explanation& e) {
-    return e.scatter == Kind::kWander || e.scatter == Kind::kMemory ||
-           (e.scatter == Kind::kWobble && e.end_scatter > kRandomScatter);
+    return IsOfOneRun(e.scatter) || (e.scatter == Kind::kWobble && e.end_scatter > kRandomScatter);
   });
   return {fit,
           curve.exact,
