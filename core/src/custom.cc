@@ -12,10 +12,11 @@ namespace ratecheck::core {
 namespace {
 
 double LossAt(const Script& loss, std::span<const double> parameters, std::uint64_t steps,
-              GaussianStream stream) {
+              double last_step_size, GaussianStream stream) {
   std::vector values(parameters.size(), std::vector<double>(loss.nodes.size()));
   for (std::size_t i = 0; i < values.size(); ++i) {
     values[i][kParameter] = parameters[i];
+    values[i][kStepSize] = last_step_size;
     values[i][kStepNumber] = values[i][kHorizon] = static_cast<double>(steps);
     values[i][kCoordinate] = static_cast<double>(i + 1);
     for (std::size_t k = 0; k < loss.nodes.size(); ++k) {
@@ -36,13 +37,24 @@ double LossAt(const Script& loss, std::span<const double> parameters, std::uint6
 
 std::shared_ptr<const Script> ParseCustomFormula(std::string_view text,
                                                  const Constants& constants) {
-  // Nameless inputs keep the others in the places of RuleInput.
-  const Grammar grammar = {
-      .inputs =
-          {{"w", kByAll}, {"", 0}, {"", 0}, {"t", kByStep}, {"T", kByStep}, {"i", kByCoordinate}},
-      .has_sums = true,
-      .has_draws = true};
+  // A nameless input keeps the others in the places of RuleInput.
+  const Grammar grammar = {.inputs = {{"w", kByAll},
+                                      {"", 0},
+                                      {"eta", kByStep},
+                                      {"t", kByStep},
+                                      {"T", kByStep},
+                                      {"i", kByCoordinate}},
+                           .has_sums = true,
+                           .has_draws = true};
   return std::make_shared<const Script>(ParseScript(text, grammar, constants));
+}
+
+double BytesOf(const CustomProblem& problem, std::size_t lanes) {
+  // The loss is interpreted for one replicate at a time, in a vector for each coordinate.
+  constexpr std::size_t kOfVector = 6;
+  const std::size_t values =
+      (ArraysOf(*problem.gradient) + 1) * lanes + problem.loss->nodes.size() + kOfVector;
+  return static_cast<double>(problem.dimension) * static_cast<double>(values * sizeof(double));
 }
 
 std::vector<std::vector<double>> SimulateCustom(const CustomProblem& problem, std::uint64_t steps,
@@ -56,8 +68,9 @@ std::vector<std::vector<double>> SimulateCustom(const CustomProblem& problem, st
   };
   EachVector(in_doubles, [&](const ReplicateRange& part, std::size_t done) {
     const auto sink = [&](const SnapshotIndex& at, const Parameters& parameters) {
-      const double loss = LossAt(*problem.loss, parameters.values, steps,
-                                 {part.seed, part.first + at.replicate, kLossStream});
+      const double loss =
+          LossAt(*problem.loss, parameters.values, steps, learners[at.learner].schedule(steps),
+                 {part.seed, part.first + at.replicate, kLossStream});
       // A loss has no known scale, so only overflow counts as divergence.
       const bool finite =
           std::isfinite(loss) &&

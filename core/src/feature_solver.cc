@@ -32,10 +32,23 @@ Mode Directions(double count, double eigenvalue) {
   return {1, count, eigenvalue, std::sqrt(eigenvalue), 0};
 }
 
+// The features' mean lies along the largest eigenvector. A Gaussian whose mean makes up the share r
+// of its mean square has the kurtosis 3 - 2 r^2.
+void MarkMean(Activation activation, GivenModes& given) {
+  Mode& top = *std::ranges::max_element(given.modes, {}, &Mode::eigenvalue);
+  double squared_mean = 0;
+  for (const HermiteParts& parts : SplitActivation(activation))
+    squared_mean += parts.mean * parts.mean;
+  if (top.eigenvalue > 0)
+    top.kurtosis = 3 - 2 * std::pow(std::min(1.0, squared_mean / top.eigenvalue), 2);
+}
+
 // `worst` is the worst teacher's direction, if the training has that teacher.
-BiasVariance SolveModes(const SolvedTraining& solved, GivenModes given, double features,
+BiasVariance SolveModes(const SolvedTraining& solved, GivenModes given, const FeatureSpace& space,
                         double worst) {
   const Training& training = solved.training;
+  const auto features = static_cast<double>(space.features());
+  MarkMean(space.activation, given);
   const double variance =
       SolveLinear(LongRunOf(solved, training.noise, given.modes.size()), &given);
   if (training.teacher == Teacher::kWorst) {
@@ -43,7 +56,9 @@ BiasVariance SolveModes(const SolvedTraining& solved, GivenModes given, double f
     const auto nearest = std::ranges::min_element(
         given.modes, {}, [&](const Mode& mode) { return std::abs(mode.eigenvalue - worst); });
     nearest->count = std::max(nearest->count - 1, 0.0);
+    const double kurtosis = nearest->kurtosis;
     given.modes.push_back(Directions(1, worst));
+    given.modes.back().kurtosis = kurtosis;
     given.modes.back().signal = std::sqrt(worst);
   } else {
     for (Mode& mode : given.modes) mode.signal = mode.root / std::sqrt(features);
@@ -133,7 +148,7 @@ std::vector<BiasVariance> SolveDrawnFeatures(const FeatureProblem& problem,
     const double worst = training.teacher == Teacher::kWorst
                              ? eigenvalues[WorstDirection(eigenvalues, training, problem.samples)]
                              : 0;
-    results.push_back(SolveModes(solved, given, static_cast<double>(eigenvalues.size()), worst));
+    results.push_back(SolveModes(solved, given, problem.space, worst));
   }
   return results;
 }
@@ -150,9 +165,11 @@ BiasVariance SolveLimitFeatures(const FeatureSpace& space, const SolvedTraining&
     std::vector<double> biases(candidates.size());
     std::ranges::transform(candidates, biases.begin(),
                            [&](double eigenvalue) { return MeanBias(solved, eigenvalue); });
+    if (std::ranges::any_of(biases, [](double bias) { return std::isnan(bias); }))
+      return {kUnsolved, kUnsolved};
     worst = candidates[std::ranges::max_element(biases) - biases.begin()];
   }
-  return SolveModes(solved, given, static_cast<double>(space.features()), worst);
+  return SolveModes(solved, given, space, worst);
 }
 
 }  // namespace ratecheck::core

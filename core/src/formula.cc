@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <boost/container/small_vector.hpp>
+#include <deque>
 
+#include "bounds.h"
 #include "script_parser.h"
 
 namespace ratecheck::core {
@@ -45,12 +47,44 @@ FormulaError::FormulaError(std::string_view text, std::size_t offset, const std:
     : std::invalid_argument(fmt::format("{}: {}", Pointing(text, offset), problem)),
       unknown_name_(std::make_shared<const std::string>(std::move(unknown_name))) {}
 
+std::string OwnName::Clash() const {
+  if (!is_state)
+    return fmt::format("{} has a meaning of its own here, so give yours another name", name);
+  return fmt::format(
+      "{0} has a value, but a name that a rule reads and assigns is state, which starts at 0; "
+      "assign another name, as in my_{0} = t == 1 ? {0} : my_{0}",
+      name);
+}
+
 Formula::Formula(std::string_view text, const std::vector<std::string>& variables,
                  const Constants& constants)
     : script_(std::make_shared<const Script>(ParseScript(text, GrammarIn(variables), constants))) {}
 
 double Formula::operator()(double first, double second) const {
   return ValuesAt(*script_, first, second)[script_->result];
+}
+
+double Requirement::Check(double at, double value) const {
+  if (at != std::floor(at) || (std::isfinite(value) && (allows_zero ? value >= 0 : value > 0)))
+    return value;
+  throw BadValue(fmt::format("{} is {:g} at {} = {:.16g}, but must be finite and {} 0", name, value,
+                             variable, at, allows_zero ? "at least" : "above"));
+}
+
+void Formula::Check(const Requirement& requirement, double last, double second) const {
+  constexpr int kMostStretches = 4096;
+  std::deque<Range> doubtful = {{1, std::ceil(last)}};
+  for (int k = 0; k < kMostStretches && !doubtful.empty(); ++k, doubtful.pop_front()) {
+    const Range stretch = doubtful.front();
+    for (const double end : {stretch.low, stretch.high})
+      requirement.Check(end, (*this)(end, second));
+    const Range values = BoundsOf(*script_, {stretch, Range{second}})[script_->result];
+    const bool sound =
+        std::isfinite(values.high) && (requirement.allows_zero ? values.low >= 0 : values.low > 0);
+    const double middle = std::floor((stretch.low + stretch.high) / 2);
+    if (sound || middle <= stretch.low || middle >= stretch.high) continue;
+    doubtful.insert(doubtful.end(), {{stretch.low, middle}, {middle, stretch.high}});
+  }
 }
 
 std::vector<double> Formula::Branches(double first, double second) const {

@@ -27,6 +27,7 @@ class FormulaProblem {
  public:
   FormulaProblem(const Script& gradient, std::uint64_t batch, const LoopPlan& plan)
       : gradient_(gradient),
+        learners_(plan.learners),
         batch_(batch),
         machine_(gradient, plan.dimension, plan.recording.steps),
         pairs_((plan.dimension + 1) / 2),
@@ -43,9 +44,10 @@ class FormulaProblem {
         if (gradient_.nodes[k].op == Op::kNormal) DrawNormal(machine_.Array(k));
         if (gradient_.nodes[k].op == Op::kUniform) DrawUniform(machine_.Array(k));
       }
-      for (const auto& [weights, gradient] : requests) {
+      for (std::size_t learner = 0; learner < requests.size(); ++learner) {
+        const auto [weights, gradient] = requests[learner];
         std::copy_n(weights, values_, machine_.Array(kParameter));
-        machine_.Run(t, 0);
+        machine_.Run(t, reads_step_size_ ? learners_[learner].schedule(t) : 0);
         for (std::size_t i = 0; i < values_; i += hn::Lanes(d)) {
           const auto sum = example == 0 ? hn::Zero(d) : hn::Load(d, gradient + i);
           hn::Store(hn::MulAdd(share, hn::Load(d, machine_.Result() + i), sum), d, gradient + i);
@@ -70,6 +72,8 @@ class FormulaProblem {
   }
 
   const Script& gradient_;
+  bool reads_step_size_ = gradient_.Needed()[kStepSize];
+  std::span<const Learner> learners_;
   std::uint64_t batch_;
   std::size_t lanes_ = hn::Lanes(hn::ScalableTag<double>());
   Machine<double> machine_;

@@ -3,6 +3,7 @@
 // The recursion C <- C + F(C) is Euler's implicit method with a substep of -1. So a stride of many
 // steps is taken implicitly in 1, 2, 3 and 4 substeps, and the results are extrapolated to -1. That
 // is stable however fast a coordinate settles, and has no error from treating time as continuous.
+// A result counts once it agrees with that of a coarser resolution.
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -11,11 +12,11 @@
 #include "flush_subnormals.h"
 #include "linear_system.h"
 #include "second_moments.h"
+#include "slowest_swing.h"
 
 namespace ratecheck::core {
 namespace {
 
-constexpr int kMostSubsteps = 4;
 constexpr double kShortestStride = 16;
 // After a jump in the schedule the coordinates settle anew, each at its own pace.
 // An average remembers how they did, and the last iterate does not.
@@ -58,27 +59,50 @@ class MomentSolver {
 
   // For a run without noise, whose moments are products of means. Where a stride has passed over
   // an oscillation it has left the mean over the phase, in which the error and the state are no
-  // longer in proportion. The phases of different eigenvalues are as good as independent.
+  // longer in proportion.
   [[nodiscard]] double UnknownSwing() const {
-    std::map<double, double> swings;
+    std::vector<double> swings(modes_.size());
     for (std::size_t j = 0; j < modes_.size(); ++j) {
       const Packed& c = state_[j];
-      double swing = 0;
+      double& swing = swings[j];
       for (std::size_t k = 1; k < variables_; ++k) {
         const double joint = c[Moments::Place(k, 0)];
         const double own = c[Moments::Place(k, k)];
         if (own != 0) swing = std::max(swing, std::abs(c[0] - joint / own * joint));
       }
+    }
+    return Joined(swings);
+  }
+
+  // For any run: what strides have damped of the oscillations that a jump or a bump set off, as far
+  // as that would have lasted to the end.
+  [[nodiscard]] double DampedSwing() const { return Joined(damped_); }
+
+ private:
+  // The phases of different eigenvalues are as good as independent.
+  [[nodiscard]] double Joined(const std::vector<double>& swings) const {
+    std::map<double, double> by_eigenvalue;
+    for (std::size_t j = 0; j < modes_.size(); ++j) {
       const bool is_flat = j > 0 && modes_[j].eigenvalue == modes_[j - 1].eigenvalue;
-      swings[modes_[j].eigenvalue] +=
-          swing * (is_flat ? modes_[j].count : std::sqrt(modes_[j].count));
+      by_eigenvalue[modes_[j].eigenvalue] +=
+          swings[j] * (is_flat ? modes_[j].count : std::sqrt(modes_[j].count));
     }
     double total = 0;
-    for (const auto& item : swings) total = std::hypot(total, item.second);
+    for (const auto& item : by_eigenvalue) total = std::hypot(total, item.second);
     return total;
   }
 
- private:
+  // An implicit substep takes out at once what it cannot follow. That shows in the highest
+  // difference over a stride's substeps, in which all that is smooth cancels.
+  void TrackDamped(const LinearSystem::Moment& moment, double length, bool in_a_stride) {
+    for (std::size_t j = 0; tracks_swing_ && j < modes_.size(); ++j) {
+      const auto [oscillates, log_kept] =
+          SlowestSwing(ChangesOf(DynamicsOf(moment, modes_[j])), variables_);
+      if (oscillates && in_a_stride) damped_[j] += std::abs(differences_[j]);
+      damped_[j] *= std::exp(std::min(0.0, 2 * log_kept * length));
+    }
+  }
+
   using Moments = SecondMoments<kOrder>;
   using Packed = Moments::Packed;
   using Dynamics = Moments::Dynamics;
@@ -103,11 +127,19 @@ class MomentSolver {
       f.d[r][0] += mode.eigenvalue * f.b[r];
     }
     if (kOrder > 1 && system_.averages()) AddAverage(moment.averaged_share, f);
-    // A Gaussian input has var(xi) = (lambda^2 e^2 + lambda (risk + noise)) / B, and one that comes
-    // with probability p has (p (1 - p) e^2 + p noise) / B.
+    // An input of kurtosis k has var(xi) = ((k - 2) lambda^2 e^2 + lambda (risk + noise)) / B, and
+    // one that comes with probability p has (p (1 - p) e^2 + p noise) / B.
     f.common = mode.eigenvalue * mode.eigenvalue * per_batch_;
-    f.own = run_.one_hot ? mode.eigenvalue * (1 - mode.eigenvalue) * per_batch_ : f.common;
+    f.own = run_.one_hot ? mode.eigenvalue * (1 - mode.eigenvalue) * per_batch_
+                         : (mode.kurtosis - 2) * f.common;
     return f;
+  }
+
+  [[nodiscard]] SmallMatrix ChangesOf(const Dynamics& f) const {
+    SmallMatrix d = {};
+    for (std::size_t r = 0; r < std::min({kOrder, variables_, d.size()}); ++r)
+      std::copy_n(f.d[r].begin(), std::min({kOrder, variables_, d.size()}), d[r].begin());
+    return d;
   }
 
   // A plain average takes in the iterate before the step, and a moving one that after it.
@@ -133,14 +165,14 @@ class MomentSolver {
       if (system_.is_step_by_step() || length < kShortestStride) {
         const double count = system_.is_step_by_step() ? left : std::min(left, kShortestStride);
         TakeSteps(piece, piece.before + done, count);
+        TrackDamped(MomentIn(piece, piece.before + done + count), count, false);
         done += count;
         room_ = std::max(room_, kShortestStride);
       } else if (TryStride(piece, piece.before + done, length)) {
+        TrackDamped(MomentIn(piece, piece.before + done + length / 2), length, true);
         done += length;
       }
-      if (++attempts_ > kMostAttempts)
-        throw BeyondSolver(
-            "the mean risk oscillates for too long for the solver to follow; lower T");
+      if (++attempts_ > kMostAttempts) throw BeyondSolver("the mean risk changes for too long");
     }
     return risk_ <= kHopelessGrowth * scale_;
   }
@@ -165,7 +197,8 @@ class MomentSolver {
     const std::optional<State> next = Extrapolate(piece, before, length);
     const double risk = next ? std::max(Total(*next, 0), 0.0) : kDiverged;
     const double change = std::abs(std::log((risk + kVanished) / (risk_ + kVanished)));
-    const double most = std::max(kMostChange, kSteepestPower * std::log1p(length / (before + 1)));
+    const double most = std::max(kMostChange / system_.resolution().parts,
+                                 kSteepestPower * std::log1p(length / (before + 1)));
     if (!(change <= most)) {
       room_ = std::floor(length / (change < 2 * most ? 2 : 8));
       return false;
@@ -178,16 +211,20 @@ class MomentSolver {
 
   std::optional<State> Extrapolate(const Piece& piece, double before, double length) {
     State result(state_.size());
-    for (int parts = 1; parts <= kMostSubsteps; ++parts) {
+    for (int parts = 1; parts <= most_substeps_; ++parts) {
       State trial = state_;
+      double binomial = 1;
+      for (std::size_t j = 0; j < trial.size(); ++j) differences_[j] = trial[j][0];
       for (int k = 1; k <= parts; ++k) {
         const LinearSystem::Moment& moment = MomentIn(piece, before + length * k / parts + 1);
         const bool stable = parts == 1 ? Substep<3>(moment, length, trial)
                                        : Substep<2>(moment, length / parts, trial);
         if (!stable) return std::nullopt;
+        binomial *= (k - 1.0 - parts) / k;
+        for (std::size_t j = 0; j < trial.size(); ++j) differences_[j] += binomial * trial[j][0];
       }
       double weight = 1;  // Lagrange's, in units of the stride.
-      for (int other = 1; other <= kMostSubsteps; ++other) {
+      for (int other = 1; other <= most_substeps_; ++other) {
         if (other != parts) weight *= (-1 / length - 1.0 / other) / (1.0 / parts - 1.0 / other);
       }
       for (std::size_t j = 0; j < trial.size(); ++j) {
@@ -232,15 +269,23 @@ class MomentSolver {
   double floor_ = run_.sigma * run_.sigma + system_.tail();
   State state_;
   State gains_ = State(modes_.size());
+  // A plain average takes in all phases.
+  bool tracks_swing_ = variables_ > 1 && !system_.is_step_by_step() &&
+                       !system_.resolution().is_of_lower_order &&
+                       (run_.output == Output::kLast || run_.output == Output::kEma);
+  std::vector<double> differences_ = std::vector<double>(modes_.size());
+  std::vector<double> damped_ = differences_;
   double risk_ = 0;
   double scale_ = 0;
   double room_ = kShortestStride;
+  int most_substeps_ = system_.resolution().is_of_lower_order ? 3 : 4;
   int attempts_ = 0;
 };
 
 struct MomentSolution {
   double risk;
   double unknown_swing;
+  double damped_swing;
 };
 
 template <std::size_t kOrder = 1>
@@ -253,30 +298,51 @@ MomentSolution SolveMoments(LinearSystem system) {
   }
   MomentSolver<kOrder> solver(system);
   const double risk = solver.Solve();
-  return {risk, solver.UnknownSwing()};
+  return {risk, solver.UnknownSwing(), solver.DampedSwing()};
+}
+
+// NaN unless two resolutions in a row agree.
+double InStrides(const LinearSystem& usual, const GivenModes* given) {
+  constexpr double kMostDifference = 2e-3;
+  constexpr double kVanished = 1e-250;
+  constexpr int kMostParts = 4;
+  const auto at = [&](const Resolution& resolution) {
+    return SolveMoments(LinearSystem(usual.run(), given, resolution));
+  };
+  double coarser = at({.is_of_lower_order = true}).risk;
+  for (int parts = 1; parts <= kMostParts; parts *= 2) {
+    const auto [risk, unused, swing] = parts == 1 ? SolveMoments(usual) : at({.parts = parts});
+    const double most = kMostDifference * std::min(risk, coarser) + kVanished;
+    if ((risk == coarser || std::abs(risk - coarser) <= most) && !(swing > most)) return risk;
+    coarser = risk;
+  }
+  return kUnsolved;
+}
+
+// Strides lose the phase of an oscillation at any resolution.
+bool HasLostPhase(const LinearSystem& system, const GivenModes* given, double risk) {
+  constexpr double kMostSwing = 2e-4;
+  if (!system.may_oscillate()) return false;
+  LongRun without_noise = system.run();
+  without_noise.batch = kExactGradient;
+  without_noise.output = Output::kLast;
+  return SolveMoments(LinearSystem(without_noise, given, {}, 0)).unknown_swing > kMostSwing * risk;
 }
 
 }  // namespace
 
 double SolveLinear(const LongRun& run, const GivenModes* given) {
-  constexpr double kMostSwing = 2e-4;
   constexpr double kPatience = 40;
   const FlushSubnormals flush;
   const LinearSystem system(run, given);
-  const double risk = SolveMoments(system).risk;
-  if (system.is_step_by_step() || !system.may_oscillate()) return risk;
-
-  LongRun without_noise = run;
-  without_noise.batch = kExactGradient;
-  without_noise.output = Output::kLast;
-  if (SolveMoments(LinearSystem(without_noise, given, 0)).unknown_swing <= kMostSwing * risk)
-    return risk;
-  const LinearSystem patient(run, given, kPatience * kMostExactUpdates);
-  if (patient.is_step_by_step()) return SolveMoments(patient).risk;
-  throw BeyondSolver(
-      "the mean risk still oscillates with the rule's momentum, over more steps than the solver "
-      "can "
-      "follow; lower T, or raise M or the noise");
+  if (system.is_step_by_step()) return SolveMoments(system).risk;
+  try {
+    const double risk = InStrides(system, given);
+    if (!std::isnan(risk) && !HasLostPhase(system, given, risk)) return risk;
+  } catch (const BeyondSolver&) {  // NOLINT(bugprone-empty-catch): Single steps may still do.
+  }
+  const LinearSystem patient(run, given, {}, kPatience * kMostExactUpdates);
+  return patient.is_step_by_step() ? SolveMoments(patient).risk : kUnsolved;
 }
 
 }  // namespace ratecheck::core

@@ -39,8 +39,10 @@ std::vector<double> Joined(std::vector<double> first, const std::vector<double>&
 
 }  // namespace
 
-LinearSystem::LinearSystem(const LongRun& run, const GivenModes* given, double most_exact_updates)
+LinearSystem::LinearSystem(const LongRun& run, const GivenModes* given,
+                           const Resolution& resolution, double most_exact_updates)
     : run_(run),
+      resolution_(resolution),
       rule_(CheckedRule(run.rule), run.schedule.steps, run.schedule.first_step),
       step_sizes_(run.schedule),
       first_averaged_(run.output == Output::kTailAverage ? std::floor(run.schedule.steps / 2) : 0),
@@ -99,6 +101,30 @@ void LinearSystem::CheckReach() {
   }
 }
 
+// The other of the two variables goes through all its values, an octave at a time.
+bool LinearSystem::RuleMayHideDetail(unsigned variable, const Range& stretch) const {
+  const bool by_step = variable == kByStep;
+  if (is_plain_ || (!by_step && !rule_.Reads(kCoordinate))) return false;
+  const bool is_joint = std::ranges::any_of(run_.rule.script().nodes, [](const Node& node) {
+    return node.varies == (kByStep | kByCoordinate);
+  });
+  double last = by_step ? run_.dimension : run_.until;
+  if (!is_joint) last = 1;
+  for (int octave = 0; std::ldexp(1, octave) <= last; ++octave) {
+    const Range other = {std::ldexp(1, octave), std::min(last, std::ldexp(2, octave) - 1)};
+    const auto inputs = [&](const Range& own) {
+      std::vector<Range> all(kRuleInputs);
+      all[kStepNumber] = by_step ? own : other;
+      all[kStepSize] = step_sizes_.Bounds(all[kStepNumber]);
+      all[kHorizon] = {run_.schedule.steps};
+      all[kCoordinate] = by_step ? other : own;
+      return all;
+    };
+    if (MayHideDetail(run_.rule.script(), variable, stretch, inputs)) return true;
+  }
+  return false;
+}
+
 void LinearSystem::CutSteps() {
   constexpr std::size_t kMostPieces = 10000;
   const auto entries = [&](double t) {
@@ -132,13 +158,17 @@ void LinearSystem::CutSteps() {
     const double parts = may_oscillate() ? 24 : 10;
     return may_fade ? std::min(stride, left / (left > run_.until / 100 ? parts : 4)) : stride;
   };
-  const auto pieces = CutIntoPieces(run_.until, {entries, branches}, widest, kMostPieces);
+  const auto may_hide_detail = [&](const Range& steps) {
+    return step_sizes_.MayHideDetail(steps) || RuleMayHideDetail(kByStep, steps);
+  };
+  const auto pieces =
+      CutIntoPieces(run_.until, {entries, branches, may_hide_detail}, widest, kMostPieces);
   if (!pieces) {
     throw BeyondSolver(fmt::format(
         "the schedule or the rule jumps or turns too often for the solver to reach step {:g}",
         run_.until));
   }
-  pieces_ = *pieces;
+  pieces_ = Subdivided(*pieces, resolution_.parts);
   // The cutting has not looked into the short ones, where a rule may reset w.
   for (const Piece& piece : pieces_) {
     for (int k = 0; k < std::min(piece.count(), 16.0); ++k) entries(piece.first + k);
@@ -160,10 +190,18 @@ void LinearSystem::MakeModes() {
     change_at(i);
     return Joined(law.Branches(i), rule_.Branches(kByCoordinate));
   };
+  const auto may_hide_detail = [&](const Range& coordinates) {
+    const auto in = [&](const std::optional<Formula>& formula) {
+      return formula && MayHideDetail(formula->script(), kByStep, coordinates,
+                                      [](const Range& i) { return std::vector{i}; });
+    };
+    return in(law.spectrum) || in(law.signal) || RuleMayHideDetail(kByCoordinate, coordinates);
+  };
   // Neighbours that oscillate are out of phase, which matters where they are few.
   const bool one_by_one = is_step_by_step_ || (may_oscillate() && run_.dimension <= 500);
   std::optional<std::vector<WeightedPoint>> points = std::vector<WeightedPoint>();
-  if (!one_by_one) points = Condense(run_.dimension, {heights, branches});
+  if (!one_by_one)
+    points = Condense(run_.dimension, {heights, branches, may_hide_detail}, resolution_);
   for (int i = 0; one_by_one && i < run_.dimension; ++i)
     points->push_back({i + 1.0, std::min(1.0, run_.dimension - i)});
   if (!points) throw BeyondSolver("the spectrum or the signal is too irregular for the solver");

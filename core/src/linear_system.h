@@ -17,8 +17,9 @@ struct Mode {
   double coordinate;
   double count;
   double eigenvalue;
-  double root;    // Of the eigenvalue.
-  double signal;  // The target times that root.
+  double root;          // Of the eigenvalue.
+  double signal;        // The target times that root.
+  double kurtosis = 3;  // Of the input. It is less where that has a mean.
 };
 
 // The coordinates of a problem that is no power law, in the eigenbasis of its covariance.
@@ -41,12 +42,14 @@ class LinearSystem {
 
   // Throws BeyondSolver.
   explicit LinearSystem(const LongRun& run, const GivenModes* given = nullptr,
+                        const Resolution& resolution = {},
                         double most_exact_updates = kMostExactUpdates);
 
   [[nodiscard]] const LongRun& run() const { return run_; }
   [[nodiscard]] const LinearRule& rule() const { return rule_; }
   [[nodiscard]] const std::vector<Mode>& modes() const { return modes_; }
   [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
+  [[nodiscard]] const Resolution& resolution() const { return resolution_; }
   [[nodiscard]] double tail() const { return tail_; }
   [[nodiscard]] bool averages() const { return run_.output != Output::kLast; }
   [[nodiscard]] bool drifts() const { return drifts_; }
@@ -67,8 +70,10 @@ class LinearSystem {
   void CutSteps();
   void CheckReach();
   void MakeModes();
+  [[nodiscard]] bool RuleMayHideDetail(unsigned variable, const Range& stretch) const;
 
   const LongRun& run_;
+  Resolution resolution_;
   LinearRule rule_;
   StepSizes step_sizes_;
   double first_averaged_;
@@ -82,7 +87,7 @@ class LinearSystem {
   Moment moment_;
 };
 
-// The mean risk of the output less the tail, or kDiverged. Throws BeyondSolver.
+// The mean risk of the output less the tail, or kDiverged or kUnsolved. Throws BeyondSolver.
 [[nodiscard]] double SolveLinear(const LongRun& run, const GivenModes* given = nullptr);
 
 // Throws BeyondSolver unless the run can be solved on given modes.

@@ -72,7 +72,8 @@ double LongSchedule::FullSteps() const {
   if (formula || warmup > 0) {
     const StepSizes sizes(unit);
     const auto points = Condense(steps, {[&](double t) { return std::vector{sizes(t)}; },
-                                         [&](double t) { return sizes.Branches(t); }});
+                                         [&](double t) { return sizes.Branches(t); },
+                                         [&](const Range& t) { return sizes.MayHideDetail(t); }});
     if (!points) return std::numeric_limits<double>::quiet_NaN();
     for (const auto& [t, weight] : *points) sum += weight * sizes(t);
     return sum;
@@ -100,9 +101,32 @@ double StepSizes::Halvings(double t) const {
 
 double StepSizes::operator()(double t) const {
   const double size = schedule_.first_step * (t < schedule_.warmup ? t / schedule_.warmup : 1);
-  if (schedule_.formula) return size * (*schedule_.formula)(t, schedule_.steps);
+  if (schedule_.formula) {
+    const double share = (*schedule_.formula)(t, schedule_.steps);
+    return size * (t <= schedule_.steps ? kOfSchedule.Check(t, share) : share);
+  }
   if (schedule_.halves) return std::ldexp(size, -static_cast<int>(Halvings(t)));
   return schedule_.decay == 0 ? size : size * std::pow(t, -schedule_.decay);
+}
+
+Range StepSizes::Bounds(const Range& steps) const {
+  const auto warmth = [&](double t) { return t < schedule_.warmup ? t / schedule_.warmup : 1; };
+  if (!schedule_.formula) {
+    // It never rises but for the warm-up.
+    const double ratio = warmth(steps.high) / warmth(steps.low);
+    return {(*this)(steps.high) / ratio, (*this)(steps.low) * ratio};
+  }
+  const Script& script = schedule_.formula->script();
+  const Range share = BoundsOf(script, {steps, Range{schedule_.steps}})[script.result];
+  return {schedule_.first_step * warmth(steps.low) * std::max(share.low, 0.0),
+          schedule_.first_step * warmth(steps.high) * share.high};
+}
+
+bool StepSizes::MayHideDetail(const Range& steps) const {
+  return schedule_.formula &&
+         core::MayHideDetail(schedule_.formula->script(), kByStep, steps, [&](const Range& t) {
+           return std::vector{t, Range{schedule_.steps}};
+         });
 }
 
 std::vector<double> StepSizes::Branches(double t) const {

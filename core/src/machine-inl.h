@@ -36,7 +36,7 @@ class Machine {
     scalars_[kHorizon] = static_cast<double>(steps);
     FillConstants();
     for (const VectorProgram::Stage& stage : program_.stages)
-      stages_.push_back({stage.sums, Link(stage.once), Link(stage.each_block)});
+      stages_.push_back({stage.reductions, Link(stage.once), Link(stage.each_block)});
   }
 
   // Of an input, a state or a draw, by coordinate and then by lane.
@@ -53,7 +53,7 @@ class Machine {
     }
     const V zero = hn::Zero(D());
     for (const Stage& stage : stages_) {
-      for (const std::size_t sum : stage.sums) FillBlock(sum, SumOf(sum));
+      for (const std::size_t k : stage.reductions) FillBlock(k, Reduce(k));
       Execute(stage.once, 1, zero, zero, zero, zero, zero, zero, zero, zero, zero, zero, zero,
               zero);
       Execute(stage.each_block, coordinates_, zero, zero, zero, zero, zero, zero, zero, zero, zero,
@@ -94,7 +94,7 @@ class Machine {
     Operand store = {};
   };
   struct Stage {
-    std::vector<std::size_t> sums;
+    std::vector<std::size_t> reductions;
     std::vector<Step> once;
     std::vector<Step> each_block;
   };
@@ -160,12 +160,23 @@ class Machine {
     for (std::size_t i = 0; i < kBlock; ++i) hn::Store(value, D(), block + i * hn::Lanes(D()));
   }
 
-  HWY_INLINE V SumOf(std::size_t sum) {
-    const Operand terms = OperandOf(program_.script.nodes[sum].operands[0]);
-    V total = hn::Zero(D());
-    for (std::size_t i = 0; i < coordinates_; ++i)
-      total = hn::Add(total, hn::Load(D(), terms.At(i * lanes_)));
+  HWY_INLINE V Reduce(std::size_t k) {
+    const Node& node = program_.script.nodes[k];
+    const Operand terms = OperandOf(node.operands[0]);
+    V total = hn::Load(D(), terms.At(0));
+    for (std::size_t i = 1; i < coordinates_; ++i) {
+      const V term = hn::Load(D(), terms.At(i * lanes_));
+      total = node.op == Op::kSum ? hn::Add(total, term) : Greater(total, term);
+    }
     return total;
+  }
+
+  // Highway's Min and Max drop a NaN, and not the same one on every processor.
+  static HWY_INLINE V Lesser(V a, V b) {
+    return hn::IfThenElse(hn::Or(hn::Lt(b, a), hn::IsNaN(b)), b, a);
+  }
+  static HWY_INLINE V Greater(V a, V b) {
+    return hn::IfThenElse(hn::Or(hn::Gt(b, a), hn::IsNaN(b)), b, a);
   }
 
   // A shared value is loaded once, as the compiler sees that it stays.
@@ -218,8 +229,8 @@ class Machine {
       case Of(Op::kSubtract): ((x = hn::Sub(x, Next<kShared>(a))), ...); break;
       case Of(Op::kMultiply): ((x = hn::Mul(x, Next<kShared>(a))), ...); break;
       case Of(Op::kDivide): ((x = hn::Div(x, Next<kShared>(a))), ...); break;
-      case Of(Op::kMin): ((x = hn::Min(x, Next<kShared>(a))), ...); break;
-      case Of(Op::kMax): ((x = hn::Max(x, Next<kShared>(a))), ...); break;
+      case Of(Op::kMin): ((x = Lesser(x, Next<kShared>(a))), ...); break;
+      case Of(Op::kMax): ((x = Greater(x, Next<kShared>(a))), ...); break;
       case Of(Op::kLess): ((x = Truth(hn::Lt(x, Next<kShared>(a)))), ...); break;
       case Of(Op::kAtMost): ((x = Truth(hn::Le(x, Next<kShared>(a)))), ...); break;
       case Of(Op::kChoose): ((x = Choose(x, Next<kShared>(a), Next(b))), ...); break;

@@ -18,7 +18,8 @@ std::array<WeightedPoint, 3> GaussPoints(double before, double count) {
 // Past 2^53 adding 1 changes nothing.
 double NumberAfter(double before) { return std::max(before + 1, std::nextafter(before, HUGE_VAL)); }
 
-// No height changes by more than a factor of 2, and a parabola through the inside gives the ends.
+// No height changes by more than a factor of 2, a parabola through the inside gives the ends, and
+// nothing can hide between those points.
 bool IsSmooth(double before, double count, const Terrain& terrain) {
   constexpr double kMostMisfit = 0.015;
   constexpr double kNegligible = 1e-250;
@@ -43,7 +44,7 @@ bool IsSmooth(double before, double count, const Terrain& terrain) {
     const double misfit = std::max(std::abs(even - odd - h[0]), std::abs(even + odd - h[4]));
     if (most > 2 * least || misfit > kMostMisfit * most) return false;
   }
-  return true;
+  return !terrain.may_hide_detail({places.front(), places.back()});
 }
 
 // The last number up to `end` that takes the same branches as the one after `before`.
@@ -83,7 +84,23 @@ std::optional<std::vector<Piece>> CutIntoPieces(double last, const Terrain& terr
   return pieces;
 }
 
-std::optional<std::vector<WeightedPoint>> Condense(double last, const Terrain& terrain) {
+std::vector<Piece> Subdivided(const std::vector<Piece>& pieces, int parts) {
+  std::vector<Piece> finer;
+  for (const Piece& piece : pieces) {
+    double before = piece.before;
+    for (int k = 1; k < parts; ++k) {
+      const double end = piece.before + std::floor(piece.count() * k / parts);
+      if (end <= before || end >= piece.end) continue;
+      finer.push_back({before, NumberAfter(before), end, false});
+      before = end;
+    }
+    finer.push_back({before, NumberAfter(before), piece.end, piece.ends_branch});
+  }
+  return finer;
+}
+
+std::optional<std::vector<WeightedPoint>> Condense(double last, const Terrain& terrain,
+                                                   const Resolution& resolution) {
   constexpr std::size_t kMostPieces = 20000;
   // They narrow again towards the end, since the slowest coordinates can be all that is left.
   const auto widest = [&](double before) {
@@ -92,14 +109,19 @@ std::optional<std::vector<WeightedPoint>> Condense(double last, const Terrain& t
   const auto pieces = CutIntoPieces(last, terrain, widest, kMostPieces);
   if (!pieces) return std::nullopt;
   std::vector<WeightedPoint> points;
-  for (const Piece& piece : *pieces) {
-    if (piece.count() > 6) {
-      for (const WeightedPoint& point : GaussPoints(piece.before, piece.count()))
-        points.push_back(point);
-      continue;
+  for (const Piece& piece : Subdivided(*pieces, resolution.parts)) {
+    const double count = piece.count();
+    if (count <= 6) {
+      for (int k = 0; k < count; ++k)
+        points.push_back({piece.before + k + 1, std::min(1.0, count - k)});
+    } else if (resolution.is_of_lower_order) {
+      // Gauss's rule of two points.
+      const double reach = std::sqrt((count * count - 1) / 12);
+      for (const double side : {-reach, reach})
+        points.push_back({piece.before + (count + 1) / 2 + side, count / 2});
+    } else {
+      std::ranges::copy(GaussPoints(piece.before, count), std::back_inserter(points));
     }
-    for (int k = 0; k < piece.count(); ++k)
-      points.push_back({piece.before + k + 1, std::min(1.0, piece.count() - k)});
   }
   return points;
 }

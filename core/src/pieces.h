@@ -8,11 +8,14 @@
 #include <optional>
 #include <vector>
 
+#include "bounds.h"
+
 namespace ratecheck::core {
 
 struct Terrain {
   std::function<std::vector<double>(double)> heights;   // The functions, also between numbers.
   std::function<std::vector<double>(double)> branches;  // As Formula::Branches.
+  std::function<bool(const Range&)> may_hide_detail;
 };
 
 // The numbers above `before` and up to `end`. Only the last end may have a fraction.
@@ -31,12 +34,22 @@ std::optional<std::vector<Piece>> CutIntoPieces(double last, const Terrain& terr
                                                 const std::function<double(double)>& widest,
                                                 std::size_t most);
 
+// Each in so many equal parts, as far as whole numbers allow.
+std::vector<Piece> Subdivided(const std::vector<Piece>& pieces, int parts);
+
+// How closely a solver follows its equations. Its error shows as the change from one to the next.
+struct Resolution {
+  bool is_of_lower_order = false;
+  int parts = 1;  // Of each piece.
+};
+
 struct WeightedPoint {
   double at;
   double weight;
 };
 
 // A sum from 1 to `last` of any smooth function of the heights is the weighted sum over these.
-std::optional<std::vector<WeightedPoint>> Condense(double last, const Terrain& terrain);
+std::optional<std::vector<WeightedPoint>> Condense(double last, const Terrain& terrain,
+                                                   const Resolution& resolution = {});
 
 }  // namespace ratecheck::core

@@ -13,10 +13,12 @@
 namespace ratecheck::core {
 
 double PowerLaw::Eigenvalue(double i) const {
-  return spectrum ? (*spectrum)(i) : std::pow(i, -alpha);
+  return spectrum ? kOfSpectrum.Check(i, (*spectrum)(i)) : std::pow(i, -alpha);
 }
 
-double PowerLaw::Signal(double i) const { return signal ? (*signal)(i) : std::pow(i, -beta); }
+double PowerLaw::Signal(double i) const {
+  return signal ? kOfSignal.Check(i, (*signal)(i)) : std::pow(i, -beta);
+}
 
 double PowerLaw::Target(double i) const {
   return spectrum || signal ? std::sqrt(Signal(i) / Eigenvalue(i))

@@ -7,7 +7,6 @@
 
 #include "ratecheck/core/power_law.h"
 #include "ratecheck/core/random_features.h"
-#include "script.h"
 
 namespace ratecheck::core {
 namespace {
@@ -16,6 +15,8 @@ namespace {
 constexpr double kLastPlace = 0x1p-23;
 // Well below the standard error of any verdict.
 constexpr double kMostHarm = 1e-3;
+// For a single coordinate the estimate is several times too high.
+constexpr double kMostHarmToOne = 0.03;
 // Products of two such numbers neither overflow nor vanish in a float.
 constexpr double kLargestSafe = 1e12;
 
@@ -42,8 +43,9 @@ struct Stretch {
   [[nodiscard]] double Risk(double sum_of_steps) const {
     return count * eigenvalue * std::pow(Weight(sum_of_steps) - target, 2);
   }
-  [[nodiscard]] bool IsLearned(double sum_of_steps) const {
-    return Risk(sum_of_steps) <= Risk(0) / 2;
+  // The share of its error that a step of size 1 takes away.
+  [[nodiscard]] double Pace(double sum_of_steps) const {
+    return eigenvalue * (learner.model == Parameterization::kLinear ? 1 : 2 * Weight(sum_of_steps));
   }
 };
 
@@ -79,48 +81,27 @@ double LostSteps(const Schedule& schedule, std::uint64_t steps, double step_of_o
   return lost;
 }
 
-// By the midpoint rule, unless it has a closed form.
 double SumOfSteps(const Schedule& schedule, std::uint64_t steps) {
-  if (schedule.NeverRises()) return schedule(1) * schedule.FullSteps(steps);
-  constexpr std::uint64_t kParts = 256;
-  double sum = 0;
-  for (std::uint64_t k = 0; k < kParts; ++k)
-    sum += schedule(1 + (2 * k + 1) * steps / (2 * kParts));
-  return sum * static_cast<double>(steps) / kParts;
+  return schedule(1) * schedule.FullSteps(steps);
 }
 
-// The estimate below follows plain SGD on single examples. Any other run must be far from all the
-// ways to fail: short, with steps of many last places, with noise that keeps every error far above
-// its rounding, and with no rate of decay that a float would miss.
-bool IsFarFromRounding(const PowerLaw& law, std::uint64_t steps, const Learner& learner) {
-  constexpr double kSmallestShare = 1e-4;
-  const auto total = static_cast<double>(steps);
-  const double mean_step = SumOfSteps(learner.schedule, steps) / total;
-  const double largest =
-      std::max({1.0, law.Target(static_cast<double>(law.dimension)), learner.start});
-  const auto is_faint = [](double factor) {
-    return factor != 1 && std::abs(factor - 1) < kSmallestShare;
-  };
-  double at_rest = 1;
-  const double no_gradient = 0;
-  Optimizer(learner.rule, 1, steps).Step(mean_step, {&no_gradient, 1}, {&at_rest, 1});
-  return total <= 1e6 && mean_step >= 128 * kLastPlace * largest &&
-         law.NoiseVariance() / (total * law.sampling.batch) >= 1e-10 && !is_faint(at_rest) &&
-         std::ranges::none_of(learner.rule.script().nodes, is_faint, &Node::number);
-}
-
+// The estimate follows plain SGD with steps that fall. Nothing is known of any other run.
 bool HasEstimate(const PowerLaw& law, std::uint64_t steps, const Learner& learner) {
   // A weight that is a difference of squares loses more digits than is estimated here.
   if (learner.model == Parameterization::kSigned || learner.power() > 2) return false;
   if (learner.model == Parameterization::kQuadratic && learner.depth == 1) return false;
   if (law.spectrum || law.signal || !law.DrawsInLanes()) return false;
-  return (learner.rule.IsPlain() && law.sampling.batch == 1) ||
-         IsFarFromRounding(law, steps, learner);
+  // An average may hardly differ from the start.
+  if (learner.output == Output::kEma || (learner.output != Output::kLast && steps < 8))
+    return false;
+  return learner.rule.IsPlain() && learner.schedule.NeverRises() &&
+         law.sampling.batch != kExactGradient;
 }
 
 }  // namespace
 
-Precision SafePrecision(const PowerLaw& law, std::uint64_t steps, const Learner& learner) {
+Precision SafePrecision(const PowerLaw& law, std::uint64_t steps, const Learner& learner,
+                        std::size_t coordinate) {
   if (!HasEstimate(law, steps, learner)) return Precision::kDouble;
   const auto last = static_cast<double>(law.dimension);
   if (!std::ranges::all_of(std::vector{std::sqrt(law.Eigenvalue(last)), law.Target(last), law.sigma,
@@ -131,33 +112,52 @@ Precision SafePrecision(const PowerLaw& law, std::uint64_t steps, const Learner&
   const double examples = static_cast<double>(steps) * law.sampling.batch;
   const double sum_of_steps = SumOfSteps(learner.schedule, steps);
   const std::vector<Stretch> stretches = Stretches(law, learner);
+  double bias = 0;
+  for (const Stretch& stretch : stretches) bias += stretch.Risk(sum_of_steps);
+  const double residual = std::sqrt(law.NoiseVariance() + bias);
+  // An average is summed in single precision over some hundred steps.
+  const double place = learner.output == Output::kLast ? kLastPlace : 32 * kLastPlace;
 
-  // No method gets a learned coordinate's error below the noise variance over T.
-  double risk = law.Tail();
-  for (const Stretch& stretch : stretches) {
-    risk += stretch.Risk(sum_of_steps);
-    if (stretch.IsLearned(sum_of_steps)) risk += stretch.count * law.NoiseVariance() / examples;
-  }
-  const double residual = std::sqrt(law.sigma * law.sigma + risk);
-
-  // The rounding of the prediction, and then of each coordinate's updates.
-  double harm = 16 * kLastPlace * kLastPlace;
+  double risk = 0;
+  double harm = 0;
+  double seen = 0;
   for (const Stretch& stretch : stretches) {
     const double noise = residual * std::sqrt(stretch.eigenvalue / law.sampling.batch);
     const double weight = std::abs(stretch.Weight(sum_of_steps));
+    const double own_bias = stretch.Risk(sum_of_steps);
+    // No method gets a learned coordinate's error below the noise variance over T.
+    const double learned = std::min(1.0, stretch.Pace(sum_of_steps) * sum_of_steps / 2);
+    const double variance = stretch.count * law.NoiseVariance() / examples * learned * learned;
+    const double rounded = stretch.count * stretch.eigenvalue * std::pow(place * weight, 2);
+    double own_harm = 16 * rounded + 2 * std::sqrt(rounded * own_bias);
     const double step_of_one_place =
         kLastPlace * (learner.model == Parameterization::kLinear ? weight : 1) / noise;
-    if (step_of_one_place == 0) continue;
-    const double own = stretch.Risk(sum_of_steps) / stretch.count / (residual * residual);
-    const double lost =
-        std::min(sum_of_steps, LostSteps(learner.schedule, steps, step_of_one_place, own));
-    harm += std::abs(stretch.Risk(sum_of_steps - lost) - stretch.Risk(sum_of_steps));
-    // A learned coordinate that stalls, at about an eighth of a place, keeps that step's noise.
-    if (stretch.IsLearned(sum_of_steps) && learner.schedule(steps) < step_of_one_place) {
-      harm += stretch.count * kLastPlace / 8 * noise * weight;
+    if (step_of_one_place > 0) {
+      const double own = own_bias / stretch.count / (residual * residual);
+      const double lost =
+          std::min(sum_of_steps, LostSteps(learner.schedule, steps, step_of_one_place, own));
+      own_harm += std::abs(stretch.Risk(sum_of_steps - lost) - own_bias);
+      // Rounding an update of s places adds 1 / (12 s^2) to its variance.
+      const double places = sum_of_steps / static_cast<double>(steps) / step_of_one_place;
+      own_harm += variance * std::min(1.0, 1 / (places * places));
+      // A coordinate that stalls, at about an eighth of a place, keeps that step's noise.
+      if (learner.schedule(steps) < step_of_one_place)
+        own_harm += stretch.count * kLastPlace / 8 * noise * weight * learned;
     }
+    const bool is_read = seen < static_cast<double>(coordinate) &&
+                         static_cast<double>(coordinate) <= seen + stretch.count;
+    seen += stretch.count;
+    if (is_read && !(own_harm < kMostHarmToOne * (own_bias + variance))) return Precision::kDouble;
+    // Noise drives ln v down by (eta noise)^2 / 2 a step. Where that outweighs the signal, v may
+    // underflow, and never come back.
+    const double push = learner.schedule(1) * noise * noise;
+    if (learner.model == Parameterization::kQuadratic &&
+        push > stretch.eigenvalue * stretch.target && push * sum_of_steps > 10)
+      return Precision::kDouble;
+    risk += own_bias + variance;
+    harm += own_harm;
   }
-  return harm <= kMostHarm * risk ? Precision::kSingle : Precision::kDouble;
+  return harm < kMostHarm * risk ? Precision::kSingle : Precision::kDouble;
 }
 
 Precision SafePrecision(const FeatureProblem& problem, const Training& training) {
@@ -165,6 +165,7 @@ Precision SafePrecision(const FeatureProblem& problem, const Training& training)
   // rounded terms as large as the teacher's own, so it must not fall too far below that: the plain
   // average falls as (dimension / sum of steps)^2, and the other outputs can fall exponentially.
   constexpr double kMostStepsPerDimension = 100;
+  if (!training.IsPlainSgd() || !training.schedule.NeverRises()) return Precision::kDouble;
   const double sum_of_steps = SumOfSteps(training.schedule, problem.samples);
   const double update =
       training.schedule(problem.samples) / std::sqrt(static_cast<double>(problem.space.features()));

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 namespace ratecheck::core {
 namespace {
@@ -23,6 +24,7 @@ constexpr int kSingleCoordinates = 100;
 constexpr double kMostQuadraticFeedback = 0.14;
 constexpr double kMostJitter = 0.7;
 constexpr double kMostTransit = 0.03;
+constexpr double kMostCorrection = 0.038;  // By its size, as a share of the risk.
 
 struct Bin {
   double count;
@@ -57,6 +59,17 @@ struct Response {
   double gain = 0;
 };
 
+// A sum of terms of second order, and the sum of their sizes, in which none can hide another.
+struct Correction {
+  double value = 0;
+  double size = 0;
+
+  void Renew(double kept, double weight, const Correction& added) {
+    value = kept * value + weight * added.value;
+    size = kept * size + weight * added.size;
+  }
+};
+
 // The mean follows u' = -2 eta lambda u (u - u*), so u* / u relaxes to 1 exponentially. The
 // variance c follows c' = -4 eta lambda (2u - u*) c + 4 eta^2 lambda u^2 N.
 class QuadraticBin {
@@ -79,10 +92,48 @@ class QuadraticBin {
     // The derivative of u at the end of the stretch in u at its start.
     const double reach = 1 / shortfall_;
     const double sensitivity = remains * reach * before * reach;
+    retained_ = remains * reach;
     const double memory = (remains * reach) * (remains * reach) +
                           (2 * remains * reach * r.mean_lead + r.mean_square_lead * reach) * reach;
     return {spread * sensitivity * sensitivity, 4 * stretch.size * stretch.size * bin_.eigenvalue *
                                                     stretch.steps * memory * reach * reach};
+  }
+
+  // Follows what the flow leaves out, which is of second order in a step, and returns what that
+  // adds to the risk, over the signal. A step is u <- u (1 - eta r x)^2. With k = 2 eta lambda u,
+  // its pull p = k (1 - u* / u), b = 4 eta^2 lambda N and s = c / u^2, it adds
+  //   to the mean, over u:        b (1 + 2 own / N) / 4 - k s - (k + p) p / 2,
+  //   to the variance, over u^2:  b ((own + the correction of N) / N + k + p + O(s)),
+  // where own is the coordinate's part of the risk. These fade at the rates k and 2 k. The term in
+  // s rests on higher moments. Fitted to simulation it is about s / 4.
+  Correction Correct(const LongSchedule::Stretch& stretch, double noise,
+                     const Correction& of_noise) {
+    if (std::isinf(shortfall_)) return {};
+    const double reach = 1 / shortfall_;
+    const double k = 2 * stretch.size * bin_.eigenvalue * bin_.target * reach;
+    const double p = -k * excess_;
+    const double unit = 4 * stretch.size * stretch.size * bin_.eigenvalue;  // b / N.
+    const double s = spread * shortfall_ * shortfall_;
+    const double own = bin_.eigenvalue * bin_.target * bin_.target * (Bias() + spread);
+    // Within 8% of (1 - exp(-z)) / z times the steps.
+    const auto lasting = [&](double rate) {
+      const double z = std::min(rate * stretch.steps, 1e100);
+      return stretch.steps * (2 + z) / (2 + z * (2 + z));
+    };
+    const double by_noise = unit * (noise + 2 * own) / 4 - k * s;
+    const double by_length = (k + p) * p / 2;
+    of_mean_.Renew(retained_, lasting(k),
+                   {by_noise - by_length, std::abs(by_noise) + std::abs(by_length)});
+    of_variance_.Renew(retained_ * retained_, unit * lasting(2 * k),
+                       {own + of_noise.value + noise * (s / 4 + k + p),
+                        own + of_noise.size + noise * (s + std::abs(k + p))});
+    // The mean's terms are known in full, so only half their size counts against the result. Higher
+    // orders come in once ln u has spread widely, and they stay. Lost runs are not corrected for at
+    // all.
+    widest_ = std::max(widest_, s);
+    const double size = (of_variance_.size + std::abs(excess_) * of_mean_.size) * reach * reach;
+    return {(of_variance_.value - 2 * excess_ * of_mean_.value) * reach * reach,
+            size * (1 + 20 * widest_ * widest_) + 2 * TrackLostRuns(stretch, unit * noise)};
   }
 
   double spread = 0;  // c / u*^2.
@@ -95,6 +146,18 @@ class QuadraticBin {
     double mean_lead;
     double mean_square_lead;
   };
+
+  // No expansion sees the rare run in which one sample has eta r x near 1, and throws v to nearly
+  // 0. With tails no heavier than Laplace's that has a chance below exp(-3 b^(-1/3)) in a step. The
+  // run then has the whole signal as its error, and its share falls at half the rate of learning.
+  double TrackLostRuns(const LongSchedule::Stretch& stretch, double b) {
+    constexpr double kNever = 1e-5;
+    if (lost_ == 0 && b < kNever) return 0;
+    const double fading = stretch.size * bin_.eigenvalue * bin_.target;
+    const double kept = std::exp(-fading * stretch.steps);
+    lost_ = kept * lost_ + std::min(stretch.steps, 1 / fading) * std::exp(-3 / std::cbrt(b));
+    return lost_;
+  }
 
   // Most bins are far ahead of the edge or far behind it, and need no exponential.
   static Relaxation Relax(double x) {
@@ -109,6 +172,11 @@ class QuadraticBin {
   Bin bin_;
   double shortfall_;                // u* / u.
   double excess_ = shortfall_ - 1;  // Kept apart, since that difference would cancel.
+  double retained_ = 1;             // Of a change in ln u, over the last stretch.
+  Correction of_mean_;
+  Correction of_variance_;
+  double widest_ = 0;  // The greatest s so far.
+  double lost_ = 0;
 };
 
 double Integrate(const LongRun& run) {
@@ -121,6 +189,7 @@ double Integrate(const LongRun& run) {
     risk += signals.back() * (state.Bias() + state.spread);
   }
   const double floor = run.sigma * run.sigma + run.Tail();
+  Correction correction;
   std::vector<Response> responses(states.size());
   for (const LongSchedule::Stretch& stretch : run.schedule.Stretches(run.until)) {
     Response total;
@@ -134,12 +203,14 @@ double Integrate(const LongRun& run) {
     const double half = total.gain * std::sqrt(risk) / 2;
     const double root = half + std::sqrt(half * half + total.kept + total.gain * floor);
     const double noise = floor + std::sqrt(risk) * root;
+    const Correction of_noise = std::exchange(correction, {});
     for (std::size_t k = 0; k < states.size(); ++k) {
       states[k].spread = responses[k].kept + responses[k].gain * noise;
+      correction.Renew(1, signals[k], states[k].Correct(stretch, noise, of_noise));
     }
     risk = root * root;
   }
-  return risk;
+  return correction.size <= kMostCorrection * risk ? risk + correction.value : kUnsolved;
 }
 
 void Require(const LongRun& run, const char* what, double value, double most) {
@@ -164,9 +235,9 @@ void RequirePlainSgd(const LongRun& run) {
 
 }  // namespace
 
-// The flow leaves out terms of second order in a step. They matter where one sample can move the
-// prediction by much (feedback), where the noise shakes ln u by much (jitter), and where the risk
-// rests on a few coordinates that the end of the run catches on their way (transit).
+// Refuses in advance what is plainly beyond the correction. Large steps matter where one sample can
+// move the prediction by much (feedback), where the noise shakes ln u by much (jitter), and where
+// the risk rests on a few coordinates that the end of the run catches on their way (transit).
 void CheckQuadratic(const LongRun& run) {
   RequirePlainSgd(run);
   const double step = run.schedule.first_step;

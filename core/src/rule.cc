@@ -38,6 +38,12 @@ Script ParseRule(std::string_view rule, const Constants& given) {
   };
   // As given first, so that an error has the right column.
   Script script = ParseAssignments(rule, constants);
+  for (const OwnName& own : script.own_names) {
+    if (!own.is_state || own.MayHideKey() || !constants(own.name)) continue;
+    const std::vector<Token> tokens = Tokenize(rule);
+    throw FormulaError(rule, std::ranges::find(tokens, own.name, &Token::text)->offset,
+                       own.Clash());
+  }
   if (std::ranges::count(Tokenize(rule), "weight_decay", &Token::text) > 0) return script;
   if (constants("weight_decay") == 0) return script;
   return ParseAssignments(fmt::format("w = w - eta*weight_decay*w; {}", rule), constants);
@@ -45,7 +51,7 @@ Script ParseRule(std::string_view rule, const Constants& given) {
 
 }  // namespace
 
-// As torch.optim has them, and Lion as Chen et al. (2023) do.
+// As torch.optim has them but for weight decay, and Lion as Chen et al. (2023) do.
 const std::vector<NamedRule>& NamedRules() {
   static const std::vector<NamedRule> rules = {
       {"sgd", "w = w - eta*g"},
@@ -82,8 +88,8 @@ Rule::Rule() {
 Rule::Rule(std::string_view rule, const Constants& constants)
     : script_(std::make_shared<const Script>(ParseRule(rule, constants))) {}
 
-void Rule::CheckText(std::string_view text, const Constants& constants) {
-  ParseAssignments(text, constants);
+std::vector<OwnName> Rule::CheckText(std::string_view text, const Constants& constants) {
+  return ParseAssignments(text, constants).own_names;
 }
 
 bool Rule::IsPlain() const {

@@ -61,7 +61,10 @@ double Schedule::operator()(std::uint64_t t) const {
 }
 
 double Schedule::BeforeWarmup(std::uint64_t t) const {
-  if (shape_) return first_step_ * (*shape_)(static_cast<double>(t), horizon_);
+  if (const auto step = static_cast<double>(t); shape_) {
+    const double share = (*shape_)(step, horizon_);
+    return first_step_ * (step >= 1 && step <= horizon_ ? kOfSchedule.Check(step, share) : share);
+  }
   if (decay_ > 0) return first_step_ * std::pow(static_cast<double>(t), -decay_);
   if (stage_ == 0 || t <= plateau_ + stage_) return first_step_;
   const std::uint64_t halvings = std::min((t - plateau_) / stage_, kMostHalvings);

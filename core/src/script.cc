@@ -16,13 +16,17 @@ std::vector<bool> Script::Needed() const {
   return needed;
 }
 
+const std::vector<OwnName>& OwnNamesOf(const Script& script) { return script.own_names; }
+
 void EvaluateAtEachCoordinate(const Script& script, std::span<std::vector<double>> values) {
   for (std::size_t k = 0; k < script.nodes.size(); ++k) {
     for (std::vector<double>& coordinate : values) Evaluate<double>(script, k, coordinate);
-    if (script.nodes[k].op != Op::kSum) continue;
-    double sum = 0;
-    for (const std::vector<double>& coordinate : values) sum += coordinate[k];
-    for (std::vector<double>& coordinate : values) coordinate[k] = sum;
+    if (!IsReduction(script.nodes[k].op) || values.empty()) continue;
+    const Op join = script.nodes[k].op == Op::kSum ? Op::kAdd : Op::kMax;
+    double total = values[0][k];
+    for (const std::vector<double>& coordinate : values.subspan(1))
+      total = Apply(join, total, coordinate[k], 0.0);
+    for (std::vector<double>& coordinate : values) coordinate[k] = total;
   }
 }
 
@@ -42,7 +46,7 @@ std::size_t ScriptBuilder::Leaf(Op op, unsigned varies) {
 std::size_t ScriptBuilder::Add(Op op, std::array<std::size_t, 3> operands, std::size_t offset) {
   const auto [a, b, c] = operands;
   const auto is_number = [&](std::size_t k) { return nodes_[k].op == Op::kNumber; };
-  if (op != Op::kSum && std::ranges::all_of(std::span(operands).first(Arity(op)), is_number))
+  if (!IsReduction(op) && std::ranges::all_of(std::span(operands).first(Arity(op)), is_number))
     return Number(Apply(op, nodes_[a].number, nodes_[b].number, nodes_[c].number));
   if (op == Op::kChoose && is_number(a)) return nodes_[a].number != 0 ? b : c;
 
@@ -89,7 +93,7 @@ std::size_t ScriptBuilder::Intern(Op op, std::array<std::size_t, 3> operands, st
   if (!is_new) return known->second;
   Node node{.op = op, .operands = operands, .offset = offset};
   for (const std::size_t operand : node.used()) node.varies |= nodes_[operand].varies;
-  if (op == Op::kSum) node.varies = kByStep | kByReplicate;
+  if (IsReduction(op)) node.varies = kByStep | kByReplicate;
   nodes_.push_back(node);
   return known->second;
 }

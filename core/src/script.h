@@ -26,6 +26,7 @@ enum class Op : std::uint8_t {
   kNormal,
   kUniform,
   kSum,
+  kLargest,
   kCopy,
   kNegate,
   kAbs,
@@ -63,6 +64,9 @@ constexpr std::size_t Arity(Op op) {
   return op < Op::kChoose ? 2 : 3;
 }
 
+// Over the coordinates.
+constexpr bool IsReduction(Op op) { return op == Op::kSum || op == Op::kLargest; }
+
 // What a value changes with, as bits.
 inline constexpr unsigned kByStep = 1;
 inline constexpr unsigned kByCoordinate = 2;
@@ -91,6 +95,7 @@ struct Script {
   std::vector<Node> nodes = {};    // The grammar's inputs come first, in its order.
   std::vector<State> states = {};  // Those of a rule, with w first.
   std::size_t result = 0;          // Of a formula.
+  std::vector<OwnName> own_names = {};
 
   // Which nodes the states or the result need.
   [[nodiscard]] std::vector<bool> Needed() const;
@@ -116,7 +121,7 @@ class ScriptBuilder {
   std::map<std::pair<Op, std::array<std::size_t, 3>>, std::size_t> known_;
 };
 
-// Every operation but the leaves and the sum.
+// Every operation but the leaves and the reductions. min and max keep a NaN on either side.
 template <typename Real>
 Real Apply(Op op, Real a, Real b, Real c) {
   const auto truth = [](bool holds) { return static_cast<Real>(holds); };
@@ -141,8 +146,8 @@ Real Apply(Op op, Real a, Real b, Real c) {
     case Op::kMultiply: return a * b;
     case Op::kDivide: return a / b;
     case Op::kPower: return std::pow(a, b);
-    case Op::kMin: return std::min(a, b);
-    case Op::kMax: return std::max(a, b);
+    case Op::kMin: return b < a || std::isnan(b) ? b : a;
+    case Op::kMax: return b > a || std::isnan(b) ? b : a;
     case Op::kLess: return truth(a < b);
     case Op::kAtMost: return truth(a <= b);
     case Op::kEqual: return truth(a == b);
@@ -165,7 +170,7 @@ void Evaluate(const Script& script, std::size_t index, std::span<Real> values) {
   values[index] = Apply(node.op, values[a], values[b], values[c]);
 }
 
-// All nodes, sums too. `values` go by coordinate and then by node.
+// All nodes, reductions too. `values` go by coordinate and then by node.
 void EvaluateAtEachCoordinate(const Script& script, std::span<std::vector<double>> values);
 
 // A number that changes where the node has a jump or a corner.

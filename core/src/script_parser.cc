@@ -112,7 +112,10 @@ class ScriptParser {
     if (!AtEnd()) Expected("an assignment, as in w = w - eta*g");
     if (!assigned_.contains(parameter)) Expected("an assignment to w, as in w = w - eta*g");
     script_.states.push_back({0, values_.at(parameter)});
-    for (const auto& [name, before] : states_) script_.states.push_back({before, values_.at(name)});
+    for (const auto& [name, before] : states_) {
+      script_.states.push_back({before, values_.at(name)});
+      script_.own_names.push_back({std::string(name), true, FollowsData(script_.states.back())});
+    }
   }
 
   void Assignment() {
@@ -187,14 +190,39 @@ class ScriptParser {
     }
     std::size_t value = Expression();
     if (Arity(op) == 1) value = builder_.Add(op, {value}, name.offset);
+    if (Arity(op) == 2 && tokens_[next_].text == ")") value = Extreme(name, op, value);
     while (Arity(op) == 2 && Accept(","))
       value = builder_.Add(op, {value, Expression()}, name.offset);
     if (!Accept(")")) Expected("an operator or )");
     return value;
   }
 
+  // min or max of one argument goes over the coordinates, as sum does.
+  std::size_t Extreme(const Token& name, Op op, std::size_t terms) {
+    if (!grammar_.has_sums)
+      Fail(name, fmt::format("{} needs two or more arguments here", name.text));
+    if (op == Op::kMax) return builder_.Add(Op::kLargest, {terms}, name.offset);
+    const std::size_t negated = builder_.Add(Op::kNegate, {terms}, name.offset);
+    return builder_.Add(Op::kNegate, {Extreme(name, Op::kMax, negated)}, name.offset);
+  }
+
+  [[nodiscard]] bool FollowsData(const Script::State& state) const {
+    const std::vector<bool> needed = Script{.nodes = script_.nodes, .result = state.after}.Needed();
+    for (std::size_t k = 0; k < needed.size(); ++k) {
+      const Node& node = script_.nodes[k];
+      if (needed[k] && k != state.before && node.op == Op::kInput && node.varies == kByAll)
+        return true;
+    }
+    return false;
+  }
+
   std::size_t Name(const Token& name) {
-    if (const auto known = values_.find(name.text); known != values_.end()) return known->second;
+    if (const auto known = values_.find(name.text); known != values_.end()) {
+      const std::size_t node = known->second;
+      if (node < grammar_.inputs.size() && grammar_.inputs[node].name == name.text)
+        script_.own_names.push_back({std::string(name.text)});
+      return node;
+    }
     if (grammar_.is_rule && assigned_.contains(name.text)) {
       states_.emplace_back(name.text, builder_.Leaf(Op::kInput, kByAll));
       return values_[name.text] = states_.back().second;

@@ -24,7 +24,7 @@ class VectorCompiler {
   using Code = Instruction::Code;
 
   [[nodiscard]] bool IsComputed(std::size_t k) const {
-    return nodes_[k].op > Op::kSum && !program_.IsTable(k) && !nodes_[k].IsScalar();
+    return nodes_[k].op >= Op::kCopy && !program_.IsTable(k) && !nodes_[k].IsScalar();
   }
   [[nodiscard]] bool IsByCoordinate(std::size_t k) const {
     return (nodes_[k].varies & kByCoordinate) != 0;
@@ -54,7 +54,7 @@ class VectorCompiler {
       ready_[k] = !IsComputed(k);
       if (!needed_[k]) continue;
       for (const std::size_t operand : nodes_[k].used())
-        level_[k] = std::max(level_[k], level_[operand] + (nodes_[k].op == Op::kSum ? 1 : 0));
+        level_[k] = std::max(level_[k], level_[operand] + (IsReduction(nodes_[k].op) ? 1 : 0));
       for (const std::size_t operand : nodes_[k].used()) {
         ++uses_[operand];
         if (level_[operand] != level_[k] || IsByCoordinate(operand) != IsByCoordinate(k))
@@ -67,7 +67,7 @@ class VectorCompiler {
     VectorProgram::Stage& stage = program_.stages[level];
     for (std::size_t k = 0; k < nodes_.size(); ++k) {
       if (!needed_[k] || level_[k] != level) continue;
-      if (nodes_[k].op == Op::kSum) stage.sums.push_back(k);
+      if (IsReduction(nodes_[k].op)) stage.reductions.push_back(k);
       code_ = IsByCoordinate(k) ? &stage.each_block : &stage.once;
       if (uses_[k] > 1 || lasts_[k]) MakeReady(k);
     }
@@ -122,7 +122,7 @@ class VectorCompiler {
   template <typename Visit>
   void EachMention(Visit visit) {
     for (VectorProgram::Stage& stage : program_.stages) {
-      for (const std::size_t sum : stage.sums) visit(nodes_[sum].operands[0]);
+      for (const std::size_t sum : stage.reductions) visit(nodes_[sum].operands[0]);
       for (auto* code : {&stage.once, &stage.each_block}) {
         for (Instruction& instruction : *code) {
           if (instruction.operands > 0) visit(instruction.first);
@@ -166,7 +166,7 @@ class VectorCompiler {
   std::vector<Node>& nodes_ = script_.nodes;
   std::set<std::size_t> outputs_;
   std::vector<bool> needed_;
-  std::vector<std::size_t> level_;  // How many sums come before it.
+  std::vector<std::size_t> level_;  // How many reductions come before it.
   std::vector<std::size_t> uses_;
   std::vector<bool> lasts_;  // It is read outside the loop that computes it.
   std::vector<bool> ready_;  // It is in memory.
@@ -174,6 +174,11 @@ class VectorCompiler {
 };
 
 }  // namespace
+
+std::size_t ArraysOf(const Script& script) {
+  return static_cast<std::size_t>(
+      std::ranges::count(VectorProgram(script).storage, VectorProgram::Storage::kArray));
+}
 
 VectorProgram::VectorProgram(Script source) : script(std::move(source)) {
   VectorCompiler(*this).Compile();

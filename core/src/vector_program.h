@@ -27,9 +27,9 @@ struct Instruction {
 };
 
 struct VectorProgram {
-  // A sum needs all coordinates of its operand, so it ends one stage and begins the next.
+  // A reduction needs all coordinates of its operand, so it ends one stage and begins the next.
   struct Stage {
-    std::vector<std::size_t> sums = {};
+    std::vector<std::size_t> reductions = {};
     std::vector<Instruction> once = {};  // What all coordinates share.
     std::vector<Instruction> each_block = {};
   };

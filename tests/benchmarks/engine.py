@@ -130,16 +130,19 @@ def rules() -> None:
         "w = w - eta * m/(1 - 0.9^t) / (sqrt(s/(1 - 0.999^t)) + 1e-8)",
         "lion": "c = 0.9*m + 0.1*g; m = 0.99*m + 0.01*g; w = w - eta*sign(c)",
     }
-    heading("Rules at M = 256", "ns a coordinate and step", "numba", "as text", "batch = 1024")
+    heading("Rules at M = 256", "ns a coordinate and step", "numba", "as text", "batch = 1024",
+            "default precision")
     work: dict[str, Any] = {"M": 256, "T": 16000, "eta": 0.005, "replicates": 128}
+    single = work | {"precision": "single"}  # As the peers are.
     for name, text in ({"sgd": "w = w - eta*g"} | texts).items():
         has_peer = name in texts
         if has_peer:
             together(peer(f"numba-{name}", M=256, T=8, eta=0, replicates=2))
-        ours, as_text, batched, *numba = race(
+        ours, as_text, batched, default, *numba = race(
+            [ratecheck("linear", optimizer=name, **single)],
+            [ratecheck("linear", optimizer=text, **single)],
+            [ratecheck("linear", optimizer=name, batch=1024, **single)],
             [ratecheck("linear", optimizer=name, **work)],
-            [ratecheck("linear", optimizer=text, **work)],
-            [ratecheck("linear", optimizer=name, batch=1024, **work)],
             *([[peer(f"numba-{name}", **work)]] if has_peer else []),
             rounds=5,
         )
@@ -149,6 +152,7 @@ def rules() -> None:
             ratio(numba[0], ours) if has_peer else "",
             ratio(as_text, ours, digits=2),
             f"{batched.seconds / ours.seconds:.2f}",
+            f"{default.seconds / ours.seconds:.2f}",
         )
 
 
@@ -239,6 +243,27 @@ def memory() -> None:
         row(f"Adam, M = 10000, T = {steps}, batch = {batch}", f"{peak:.0f}")
 
 
+def estimates() -> None:
+    """The estimate shows only in a refusal, so it is taken at a thousand times the size."""
+    heading("Memory at M = 1e6", "Estimate over peak")
+    states = "".join(f"s{k} += s{k - 1}/9; " for k in range(1, 60)) + "s0 = g; w -= eta*s59"
+    cases: dict[str, tuple[str, dict[str, Any]]] = {
+        "sgd": ("quadratic", {}),
+        "adam, signed, averaged": (
+            "quadratic", {"optimizer": "adam", "form": "signed", "output": "average"}),
+        "60 states": ("linear", {"optimizer": states}),
+        "a training set": ("linear", {"examples": 8}),
+        "custom": ("custom", {}),
+        "custom, a loss of 60 terms": (
+            "custom", {"loss": " + ".join(f"sin({k}*w)" for k in range(60))}),
+    }
+    for name, (experiment, keys) in cases.items():
+        refused = subprocess.run(ratecheck(experiment, 8, M=1e9, T=2, **keys),
+                                 capture_output=True, text=True, check=False).stderr
+        estimate = 1.024 * float(refused.split("needs about ")[1].split()[0])
+        row(name, f"{estimate / peak_mib(ratecheck(experiment, 8, M=1e6, T=2, **keys)):.2f}")
+
+
 def describe_machine() -> None:
     import numba
     import numpy
@@ -260,7 +285,7 @@ def describe_machine() -> None:
 
 SECTIONS: dict[str, Callable[[], None]] = {
     section.__name__: section
-    for section in (quadratic, grid, rules, earlier, solver, features, scaling, memory)
+    for section in (quadratic, grid, rules, earlier, solver, features, scaling, memory, estimates)
 }
 
 if __name__ == "__main__":

@@ -65,7 +65,9 @@ TEST(FeatureSolver, FollowsThePlainRecursion) {
       const double felt = tau * tau + lambda[0] * c[0] + count[1] * lambda[1] * c[1];
       for (int k = 0; k < 2; ++k) {
         const double a = step * lambda[k];
-        c[k] = (1 - 2 * a + 2 * a * a) * c[k] + step * a * felt;
+        // The first direction has a mean, which lowers its kurtosis.
+        const double kurtosis = k == 0 ? 3 - 2 * std::pow(shared / lambda[0], 2) : 3;
+        c[k] = (1 - 2 * a + (kurtosis - 1) * a * a) * c[k] + step * a * felt;
         const double y = (1 - a) * x[k];
         x[k] = y + c[k];
         total[k] += c[k] + 2 * y;

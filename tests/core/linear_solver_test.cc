@@ -1,6 +1,8 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "core/means.h"
 #include "core/simulate.h"
@@ -154,10 +156,60 @@ TEST(LinearSolver, FollowsAnOscillationOrRefusesIt) {
     error -= 0.001 * m;
   }
   EXPECT_NEAR(nesterov(1, 400000) / (error * error), 1, 1e-6);
-  EXPECT_THAT([&] { nesterov(3, 1e12); },
-              testing::ThrowsMessage<BeyondSolver>(testing::HasSubstr("oscillates")));
+  EXPECT_TRUE(std::isnan(nesterov(3, 1e12)));
   // Among many coordinates the phases cancel, and the risk falls with those that are not learned.
   EXPECT_NEAR(nesterov(1e16, 1e12) / nesterov(1e16, 1e11), 0.1, 1e-3);
+}
+
+// Without noise, steps far below 1 leave exp(-2 sum of the steps) of the risk, and steps of 0 leave
+// the sum of the signal. Each bump has a known area in x.
+TEST(LinearSolver, FindsANarrowBumpInAnyFormula) {
+  constexpr double kPi = std::numbers::pi;
+  for (const auto& [shape, area] :
+       std::vector<std::pair<std::string, double>>{{"exp(-x^2)", std::sqrt(kPi)},
+                                                   {"1/(1 + x^4)", kPi / std::numbers::sqrt2},
+                                                   {"(x^2 < 1)", 2},
+                                                   {"max(0, 1 - x^2)", 4.0 / 3},
+                                                   {"(1 - tanh(x)^2)", 2},
+                                                   {"2^-abs(x)", 2 / std::numbers::ln2}}) {
+    for (const double width : {300.0, 1e5}) {
+      // Its area in the variable is half the length of the run.
+      const auto bump = [&, &text = shape, &of_shape = area](const char* variable) {
+        return fmt::format("x = ({} - 432101234.5)/{}; bump = 1 + {}*{}; ", variable, width,
+                           5e8 / width / of_shape, text);
+      };
+      LongRun run = LinearRun("sgd", 1, 1e9, 1e-9);
+      run.batch = kExactGradient;
+      LongRun by_rule = run;
+      by_rule.rule = Rule(bump("t") + "w -= eta*bump*g");
+      run.schedule.formula.emplace(bump("t") + "bump", std::vector<std::string>{"t", "T"});
+      for (const LongRun& each : {run, by_rule})
+        EXPECT_NEAR(SolveReducibleRisk(each) / std::exp(-3), 1, 0.005) << shape << width;
+      LongRun at_rest = LinearRun("sgd", 1e9, 10, 0);
+      at_rest.signal.emplace(bump("i") + "bump", std::vector<std::string>{"i"});
+      EXPECT_NEAR(SolveReducibleRisk(at_rest) / 1.5e9, 1, 0.005) << shape << width;
+    }
+  }
+}
+
+// The bump sets the variance swinging, and the momentum is too long to damp that by the end.
+TEST(LinearSolver, IsRightOrSilentAfterABumpThatSetsOffAnOscillation) {
+  constexpr int kSteps = 2'458'446;
+  LongRun run = LinearRun("m = t/(t + 3)*m + g; w = w - eta*m/t^0.9", 1, kSteps, 0.007);
+  run.schedule.formula.emplace("1 + 2*max(0, 1 - ((t - 1750215)/879)^2)",
+                               std::vector<std::string>{"t", "T"});
+  run.batch = 64;
+  const StepSizes sizes(run.schedule);
+  std::array<double, 3> c = {1, 0, 0};  // E e^2, E e m and E m^2.
+  for (int t = 1; t <= kSteps; ++t) {
+    const double keep = t / (t + 3.0);
+    const double step = sizes(t) / std::pow(t, 0.9);
+    const double em = keep * c[1] + c[0];
+    const double mm =
+        keep * keep * c[2] + 2 * keep * c[1] + c[0] + (2 * c[0] + 1 + run.Tail()) / 64;
+    c = {c[0] - 2 * step * em + step * step * mm, em - step * mm, mm};
+  }
+  EXPECT_FALSE(std::abs(SolveReducibleRisk(run) / c[0] - 1) > 0.005);
 }
 
 TEST(LinearSolver, SaysWhyItRefuses) {

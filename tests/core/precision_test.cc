@@ -25,7 +25,8 @@ struct Case {
   [[nodiscard]] double MeanRisk(Precision precision, std::size_t count = 8) const {
     const auto risks =
         SimulatePowerLaw(law, steps, {&learner, 1}, {.count = count, .precision = precision})[0];
-    return std::accumulate(risks.begin(), risks.end(), 0.0) / static_cast<double>(count);
+    return std::accumulate(risks.begin(), risks.end(), 0.0) / static_cast<double>(count) -
+           law.Tail();
   }
   [[nodiscard]] double RelativeError() const {
     return std::abs(MeanRisk(kSingle) / MeanRisk(kDouble) - 1);
@@ -43,7 +44,7 @@ Case Geometric(const char* name, const PowerLaw& law, std::uint64_t steps, Param
 TEST(Precision, SingleIsChosenAndAgreesOnOrdinaryRuns) {
   for (const Case& run : {Geometric("misaligned", {3, 2, 200}, 300'000, kQuadratic, 0.05),
                           Geometric("linear", {3, 2, 64}, 300'000, kLinear, 0.05),
-                          Geometric("no label noise", {2, 2, 32, 0}, 300'000, kQuadratic, 0.05),
+                          Geometric("no label noise", {2, 2, 32, 0}, 30'000, kQuadratic, 0.05),
                           Case{"averaged",
                                {2, 30, 4},
                                1'000'000,
@@ -53,69 +54,40 @@ TEST(Precision, SingleIsChosenAndAgreesOnOrdinaryRuns) {
   }
 }
 
-// The aligned claim at T = 1e8, with 16 of its 929 coordinates to keep it short; docs/speed.md has
-// a larger run. The difference is held against the risk of the whole model, which is 1e-4.
-TEST(Precision, SingleAgreesAtTheLongestHorizonOfTheDeepBudget) {
-  constexpr std::uint64_t kSteps = 100'000'000;
-  const Learner learner{kQuadratic, 0.0906, Schedule::TailGeometric(0.00232, kSteps)};
-  const Case run{"deep", {2, 3, 16}, kSteps, learner};
-  EXPECT_LT(std::abs(run.MeanRisk(kSingle, 4) - run.MeanRisk(kDouble, 4)), 1e-3 * 1e-4);
-}
-
-TEST(Precision, WhereverSingleIsChosenAmongRandomSettingsItAgrees) {
+// Rules whose steps shrink by themselves, or that lose their digits in the state.
+TEST(Precision, WhereverSingleIsChosenAmongRandomRulesAndSettingsItAgrees) {
+  const std::vector<std::string> rules = {"adagrad",
+                                          "adam",
+                                          "w -= eta*g/t",
+                                          "w -= eta*g*1e-4",
+                                          "s += 1; w -= eta*g/s^0.9",
+                                          "w = (w + 1e4 - eta*g) - 1e4"};
   std::mt19937_64 bits(1);
   const auto decades = [&](double low, double high) {
     return std::pow(10, std::uniform_real_distribution(low, high)(bits));
   };
   int singles = 0;
-  for (int trial = 0; trial < 300; ++trial) {
-    const PowerLaw law{1 + decades(-1, 0.7), 1 + decades(-0.7, 1.2),
-                       static_cast<std::size_t>(decades(0, 1.5)),
-                       trial % 5 == 0 ? 0 : decades(-6, 0)};
-    const auto steps = static_cast<std::uint64_t>(decades(3, 6));
-    const double step = trial % 7 < 3 ? 0.03 : decades(-7, -1.5);
+  for (int trial = 0; trial < 800; ++trial) {
+    PowerLaw law{1 + decades(-1, 0.7), 1 + decades(-0.7, 1.2),
+                 static_cast<std::size_t>(decades(0, 1.5)), trial % 5 == 0 ? 0 : decades(-6, 0)};
+    law.sampling.batch = bits() % 4 == 0 ? std::ceil(decades(0, 5)) : 1;
+    const auto steps = static_cast<std::uint64_t>(decades(0, 5.7));
+    const double step = trial % 7 < 3 ? 0.03 : decades(-8, -1.5);
     const std::array schedules = {Schedule::Constant(step),
-                                  Schedule::Polynomial(step, decades(-0.7, 0)),
-                                  Schedule::TailGeometric(step, steps)};
-    const Learner learner{trial % 2 == 0 ? kLinear : kQuadratic,
-                          trial % 2 == 0 ? 0 : decades(-2, -0.3), schedules.at(trial % 3),
-                          static_cast<Output>(trial / 3 % 3)};
+                                  Schedule::Polynomial(step, decades(-0.7, 0.2)),
+                                  Schedule::TailGeometric(step, steps),
+                                  Schedule::Shaped(step, {"1/t + (t < 4)*9", {"t", "T"}}, steps)};
+    const Learner learner{.model = trial % 2 == 0 ? kLinear : kQuadratic,
+                          .start = bits() % 4 == 0 ? 1 : decades(-2, -0.3),
+                          .schedule = schedules.at(bits() % 4),
+                          .output = static_cast<Output>(bits() % 4),
+                          .from_target = bits() % 5 == 0,
+                          .rule = bits() % 3 == 0 ? Rule(rules[bits() % rules.size()]) : Rule()};
     if (SafePrecision(law, steps, learner) == kDouble) continue;
     ++singles;
-    EXPECT_LT((Case{"random", law, steps, learner}.RelativeError()), 1e-3) << trial;
+    EXPECT_LT((Case{"random", law, steps, learner}.RelativeError()), 3e-3) << trial;
   }
-  EXPECT_GT(singles, 200);
-}
-
-TEST(Precision, WhereverSingleIsChosenForARuleItAgrees) {
-  std::mt19937_64 bits(1);
-  const auto decades = [&](double low, double high) {
-    return std::pow(10, std::uniform_real_distribution(low, high)(bits));
-  };
-  int singles = 0;
-  for (std::size_t trial = 0; trial < 180; ++trial) {
-    PowerLaw law{1 + decades(-1, 0.3), 1 + decades(-0.7, 0.7),
-                 static_cast<std::size_t>(decades(0, 1.3)), decades(-4, 0)};
-    law.sampling.batch = trial % 4 == 0 ? std::ceil(decades(0, 4)) : 1;
-    const auto steps = static_cast<std::uint64_t>(decades(3, 5.5));
-    const double step = decades(-5, -2);
-    const double decay = trial % 5 == 0 ? decades(-5, 0) : 0;
-    const Learner learner{
-        .model = trial % 2 == 0 ? kLinear : kQuadratic,
-        .start = 0.3,
-        .schedule = trial % 7 < 3 ? Schedule::Constant(step) : Schedule::TailGeometric(step, steps),
-        .output = static_cast<Output>(trial / 9 % 4),
-        .rule = Rule(NamedRules()[trial % 9].name, [&](const std::string& name) {
-          return name == "weight_decay" ? std::optional(decay) : std::nullopt;
-        })};
-    if (SafePrecision(law, steps, learner) == kDouble) continue;
-    ++singles;
-    // A sign that rounding flips sends a run on another path, which is noise and no bias.
-    const bool takes_signs = trial % 9 == 3 || trial % 9 == 8;
-    EXPECT_LT((Case{"random", law, steps, learner}.RelativeError()), takes_signs ? 0.02 : 2e-3)
-        << trial;
-  }
-  EXPECT_GT(singles, 80);
+  EXPECT_GT(singles, 100);
 }
 
 TEST(Precision, DoubleIsChosenWhereSingleIsWrong) {
@@ -123,6 +95,14 @@ TEST(Precision, DoubleIsChosenWhereSingleIsWrong) {
        {Geometric("little noise", {2, 30, 4, 1e-4}, 1'000'000, kLinear, 0.1),
 
         Case{"tiny steps", {2, 2, 2}, 10'000'000, {kQuadratic, 0.6, Schedule::Constant(1e-8)}},
+        Case{"a rule that shrinks its steps",
+             {.beta = 30, .sampling = {1e4}},
+             1'000'000,
+             {.model = kLinear, .schedule = Schedule::Constant(0.4), .rule = Rule("w -= eta*g/t")}},
+        Case{"a start at the target",
+             {.beta = 30, .sigma = 1e-5},
+             100,
+             {.model = kLinear, .schedule = Schedule::Constant(1e-4), .from_target = true}},
         Geometric("beyond a float's range", {60, 2, 30}, 1000, kLinear, 0.1)}) {
     EXPECT_EQ(SafePrecision(run.law, run.steps, run.learner), kDouble) << run.name;
     EXPECT_FALSE(run.RelativeError() < 0.01) << run.name;

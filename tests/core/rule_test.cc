@@ -84,6 +84,7 @@ TEST(RuleText, KnowsItsNamesAndRunsInOrder) {
   };
   expect("w = t + 10*T + 1000*i + c", 1109, 2109);
   expect("w -= eta * g / sqrt(sum(g^2))", 0.4, 1.2);
+  expect("w = max(g) + min(g*i)/10", 4.3, 4.3);
   expect("m += g; w = m", 6, 8);  // State hides a constant of its name.
   expect("old = a; a = b; b = old + g\n w = a", 3, 4);
   expect("g = g + w; w = w - eta*g;", -2, -2.5);
@@ -107,6 +108,7 @@ TEST(RuleText, PointsAtItsFault) {
       {"w = normal()", "column 5, at 'normal()': normal is no function"},
       {"w = 1e999", "column 5"},
       {"t = 2; w = w", "column 1, at 't = 2; w = w': t counts the steps"},
+      {"beta1 *= 0.9; w -= beta1*g", "column 1, at 'beta1 *= 0.9...': beta1 has a value"},
       {"m = g", "an assignment to w"},
       {"w - eta*g", "column 1, at 'w - eta*g': expected an assignment"},
       {"", "column 1, the end"},
@@ -137,12 +139,26 @@ class RandomRules {
   std::string Term(int depth) {
     if (depth == 0 || bits_() % 6 == 0)
       return Pick({"w", "g", "g", "a", "b", "c", "eta", "(t/T)", "(1/i)", "0.7", "(t/i/T)"});
-    const std::string form =
-        Pick({"({0} + {1})", "({0} - {1})", "({0} * {1})", "({0} / (2 + ({1})^2))",
-              "({0} + {1}*{2})", "({0} - {1}*{2})", "min({0}, {1})", "max({0}, {1})", "(-{0})",
-              "abs({0})", "sqrt(1 + ({0})^2)", "(sum({0})/9)", "sin({0})",
-              "(2 + cos({0}))^tanh({1})", "({0} < 0.123 ? {1} : {2})", "sign({0} - 0.123)",
-              "({0} >= 0.123 && {1} != 5)", "({0} / (1 + t))"});
+    const std::string form = Pick({"({0} + {1})",
+                                   "({0} - {1})",
+                                   "({0} * {1})",
+                                   "({0} / (2 + ({1})^2))",
+                                   "({0} + {1}*{2})",
+                                   "({0} - {1}*{2})",
+                                   "min({0}, {1})",
+                                   "max({0}, {1})",
+                                   "(-{0})",
+                                   "abs({0})",
+                                   "sqrt(1 + ({0})^2)",
+                                   "(sum({0})/9)",
+                                   "max({0})",
+                                   "min({0})",
+                                   "sin({0})",
+                                   "(2 + cos({0}))^tanh({1})",
+                                   "({0} < 0.123 ? {1} : {2})",
+                                   "sign({0} - 0.123)",
+                                   "({0} >= 0.123 && {1} != 5)",
+                                   "({0} / (1 + t))"});
     const std::array terms = {Term(depth - 1), Term(depth - 1), Term(depth - 1)};
     return fmt::format(fmt::runtime(form), terms[0], terms[1], terms[2]);
   }
@@ -161,6 +177,16 @@ TEST_P(RuleKernel, FollowsThePlainLoopOnRandomRules) {
     const double risk =
         SimulatePowerLaw(law, 6, {&learner, 1}, {1, 0, 3, Precision::kDouble})[0][2];
     ASSERT_NEAR(risk / PlainRisk(law, 6, learner, KernelDraws(1, 2)), 1, 1e-10) << text;
+  }
+}
+
+TEST_P(RuleKernel, KeepsANanOnEitherSideOfMinAndMax) {
+  for (const char* factor : {"min(n, 1)", "min(1, n)", "max(n, 1)", "max(1, n)",
+                             "max(i == 3 ? n : 1)", "min(i == 1 ? n : 1)", "min(1, 0/(t - t))"}) {
+    const Learner learner{.model = Parameterization::kLinear,
+                          .rule = Rule(fmt::format("n = 0/(g - g); w -= eta*g*{}", factor))};
+    EXPECT_EQ(SimulatePowerLaw({2, 2, 5}, 2, {&learner, 1}, {})[0][0], kDiverged) << factor;
+    EXPECT_TRUE(std::isnan(PlainRisk({2, 2, 5}, 2, learner, KernelDraws(1, 0)))) << factor;
   }
 }
 

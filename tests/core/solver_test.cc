@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <random>
 
 #include "core/simulate.h"
 #include "ratecheck/core/power_law_solver.h"
@@ -55,6 +56,39 @@ TEST(QuadraticSolver, IsWithinThreePercentOfSimulationAtTheClaimsSettings) {
     EXPECT_NEAR(Risk(RunOf(kQuadratic, alpha, beta, dimension, kSteps, eta, start)) / mean, 1, 0.03)
         << alpha << ' ' << beta;
   }
+}
+
+TEST(QuadraticSolver, IsWithinFivePercentWhereverItAnswers) {
+  constexpr std::size_t kReplicates = 16'384;
+  std::mt19937_64 bits(1);
+  const auto decades = [&](double low, double high) {
+    return std::pow(10, std::uniform_real_distribution(low, high)(bits));
+  };
+  int answered = 0;
+  for (int trial = 0; trial < 150; ++trial) {
+    const LongRun run{
+        .alpha = decades(-1, 0.6),
+        .beta = decades(0.1, 0.9),
+        .dimension = std::ceil(decades(0, 1)),
+        .sigma = trial % 2 == 0 ? 0 : decades(-1, 0.5),
+        .start = decades(-1.5, 0),
+        .schedule = {std::ceil(decades(1, 2.5)), decades(-2.3, -0.9), 0, trial % 3 == 0}};
+    double solved = kUnsolved;
+    try {
+      solved = SolveReducibleRisk(run);
+    } catch (const BeyondSolver&) {
+      continue;
+    }
+    if (std::isnan(solved)) continue;
+    ++answered;
+    const Learner learner{kQuadratic, run.start, run.schedule.ToSchedule()};
+    const std::vector<double> risks = SimulatePowerLaw(
+        {run.alpha, run.beta, static_cast<std::size_t>(run.dimension), run.sigma},
+        static_cast<std::uint64_t>(run.until), {&learner, 1}, {.count = kReplicates})[0];
+    const double mean = std::reduce(risks.begin(), risks.end()) / kReplicates - run.Tail();
+    EXPECT_NEAR(solved / mean, 1, 0.05) << trial;
+  }
+  EXPECT_GT(answered, 50);
 }
 
 TEST(Solvers, RefuseWhereTheyWouldBeWrong) {

@@ -32,8 +32,8 @@ TEST(Formula, IsSplitOnlyWhereItAdds) {
 }
 
 TEST(Formula, RefusesWhatItCouldMisread) {
-  for (const char* text :
-       {"0,5", "x = 1", "2x", "x**2", "log(x)", "1/0", "sqrt(-1)", "", "(1", "\"a\""}) {
+  for (const char* text : {"0,5", "x = 1", "2x", "x**2", "log(x)", "1/0", "sqrt(-1)", "min(1, 0/0)",
+                           "max(1, 0/0)", "", "(1", "\"a\""}) {
     EXPECT_THAT([&] { Formula(text); }, ThrowsMessage<InputError>(HasSubstr("here: "))) << text;
   }
 }

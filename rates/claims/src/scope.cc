@@ -135,13 +135,20 @@ std::string Scope::Bind(const Key& key, const Entry& entry) {
   for (const auto& item : entries_.items()) known.push_back(item.first);
   const std::string text = JoinStatements(entry.text);
   std::string bindings;
-  const auto [problem, unknown_name] =
+  const auto [problem, unknown_name, clashes] =
       key.domain.find_fault(text, [&](const std::string& name) -> std::optional<double> {
         if (std::ranges::count(known, name) == 0) return std::nullopt;
         const double value = Variable(name, entry);
         bindings += fmt::format("{} = {}; ", name, value);
         return value;
       });
+  for (const FormulaFault::Clash& clash : clashes) {
+    const Entry* hidden = entries_.Find(clash.name);
+    if (hidden == nullptr || entry.is_default) continue;
+    const Key* of_source = hidden->own ? nullptr : source_.FindKey(clash.name);
+    if (of_source == nullptr || (clash.with_keys_too && of_source->domain.TakesNumbers()))
+      Reject(entry.where, "in {}, {}", key.name, clash.problem);
+  }
   if (problem.empty()) return bindings + text;
   if (!key.domain.words.empty() && LooksLikeWord(entry.text)) {
     Reject(entry.where, "{}, or {}", Unknown(key.name, entry.text, key.domain.words),

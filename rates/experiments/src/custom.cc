@@ -2,7 +2,6 @@
 #include "ratecheck/core/custom.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "built_in.h"
 #include "power_law.h"
@@ -10,20 +9,25 @@
 namespace ratecheck::rates {
 namespace {
 
+core::CustomProblem CustomProblemOf(const Setup& setup) {
+  return {setup.Whole("M"), core::ParseCustomFormula(setup.Word("gradient")),
+          core::ParseCustomFormula(setup.Word("loss")), setup.Whole("batch")};
+}
+
 Cost CustomCost(std::span<const Setup> setups, core::Precision precision) {
   const Setup& setup = setups[0];
   const auto learners = static_cast<double>(setups.size());
   const std::size_t lanes = core::ReplicatesPerVector(precision);
   const double vectors = setup.Number("T") * setup.Number("batch") * (setup.Number("M") + 8);
-  return {vectors * (5 + 4 * learners) * 1e-9 / static_cast<double>(lanes),
-          setup.Number("M") * (256 + static_cast<double>(lanes) * 8 * (4 + 6 * learners)), lanes};
+  double bytes = core::BytesOf(CustomProblemOf(setup), lanes);
+  for (const Setup& learner : setups)
+    bytes += setup.Number("M") * static_cast<double>(lanes) * BytesOfLearner(learner);
+  return {vectors * (5 + 4 * learners) * 1e-9 / static_cast<double>(lanes), bytes, lanes};
 }
 
 Outcomes SimulateCustomSetups(std::span<const Setup> setups, const core::ReplicateRange& range) {
   const Setup& setup = setups[0];
-  const core::CustomProblem problem{
-      setup.Whole("M"), core::ParseCustomFormula(setup.Word("gradient")),
-      core::ParseCustomFormula(setup.Word("loss")), setup.Whole("batch")};
+  const core::CustomProblem problem = CustomProblemOf(setup);
   std::vector<core::Learner> learners(setups.size());
   std::ranges::transform(setups, learners.begin(), LearnerOf);
   Outcomes outcomes;
@@ -40,9 +44,9 @@ Outcomes SimulateCustomSetups(std::span<const Setup> setups, const core::Replica
 Experiment CustomExperiment() {
   static const Simulator simulator = {AlwaysDouble, CustomCost, SimulateCustomSetups};
   const Domain formula =
-      FormulaDomain({}, "a formula in w, i, t, T, normal() and uniform()",
+      FormulaDomain({}, "a formula in w, i, t, T, eta, normal() and uniform()",
                     [](const std::string& text, const core::Constants& constants) {
-                      std::ignore = core::ParseCustomFormula(text, constants);
+                      return core::OwnNamesOf(*core::ParseCustomFormula(text, constants));
                     });
   return {.name = "custom",
           .summary = "Any rule on a stochastic gradient that is a formula",

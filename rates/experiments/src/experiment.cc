@@ -4,6 +4,8 @@
 
 #include "built_in.h"
 #include "engine_digest.h"
+#include "ratecheck/core/formula.h"
+#include "ratecheck/input/errors.h"
 
 #ifdef __GLIBC__
 #include <gnu/libc-version.h>
@@ -34,7 +36,11 @@ class ExperimentSource final : public Source {
   }
 
   std::string SolverObjection(const Setup& setup) const override {
-    return experiment_.solver->objection(setup);
+    try {
+      return experiment_.solver->objection(setup);
+    } catch (const core::BadValue& fault) {
+      throw InputError(fault.what());
+    }
   }
 
  private:

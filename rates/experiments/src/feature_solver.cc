@@ -1,6 +1,8 @@
 // The solver of the random-features experiment.
 #include "ratecheck/core/feature_solver.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -56,6 +58,21 @@ std::string FeatureObjection(const Setup& setup) {
     return "eigenvalues=limit needs data=gaussian";
   if (!IsInTheLimit(setup) && setup.Number("m") > kMostDrawn)
     return "so many eigenvalues cannot be computed one by one, so set eigenvalues=limit";
+  // The limits within which it was found to agree with simulation; docs/solvers.md has the figures.
+  const core::FeatureSpace space = SpaceOf(setup);
+  if (IsInTheLimit(setup) && space.inputs < 32) return "eigenvalues=limit needs d of 32 or more";
+  // A covariance from few samples has its eigenvalues spread apart.
+  if (!space.data.IsGaussian() &&
+      setup.Number("holdout") < 10 * static_cast<double>(space.features()))
+    return "with these data the solver needs a holdout of ten times the features";
+  const double of_many_inputs = space.units < 16 ? 1 : 2;
+  const double most = space.inputs < 16 ? 0.5 : of_many_inputs;
+  if (const double condition = setup.source->condition->value(setup); condition > most) {
+    return fmt::format(
+        "gamma0 is too large for the solver to agree with simulation: with these m and d the step "
+        "condition may be {:g}, and it is {:.3g}",
+        most, condition);
+  }
   try {
     core::CheckSolvable(SolvedTrainingOf(setup));
   } catch (const core::BeyondSolver& reason) {

@@ -20,7 +20,8 @@ core::Precision ChoosePrecision(const Setup& setup) {
   thread_local std::map<decltype(setup.parameters), core::Precision> safe;
   if (safe.size() > kMostRemembered) safe.clear();
   if (!safe.contains(setup.parameters))
-    safe[setup.parameters] = core::SafePrecision(law, setup.Whole("T"), LearnerOf(setup));
+    safe[setup.parameters] =
+        core::SafePrecision(law, setup.Whole("at"), LearnerOf(setup), setup.Whole("coordinate"));
   return PrecisionOf(setup, safe.at(setup.parameters));
 }
 
@@ -69,17 +70,13 @@ void Validate(const Setup& setup) {
            setup.Number(limit));
   }
   const core::PowerLaw law = UnsizedLawOf(setup);
-  if (law.spectrum || law.signal) {
-    ValidateFormula("spectrum", "i", setup.Number("M"), Domain::Above(0),
-                    [&](double i) { return law.Eigenvalue(i); });
-    ValidateFormula("signal", "i", setup.Number("M"), Domain::AtLeast(0),
-                    [&](double i) { return law.Signal(i); });
-  }
+  ValidateFormula(law.spectrum, core::kOfSpectrum, setup.Number("M"));
+  ValidateFormula(law.signal, core::kOfSignal, setup.Number("M"));
   // From this coordinate on the variance underflows, which matters unless the signal has long since
   // vanished.
   const double vanishing = std::min(setup.Number("M"), std::exp(700 / setup.Number("alpha")));
   if (!law.spectrum && vanishing < setup.Number("M") &&
-      setup.Number("beta") * std::log(vanishing) < 40) {
+      (law.signal || setup.Number("beta") * std::log(vanishing) < 40)) {
     Reject("", "M^-alpha is too small for a double; lower alpha or M");
   }
   if (setup.Number("since") > 0 && ModelOf(setup) == core::Parameterization::kSigned) {

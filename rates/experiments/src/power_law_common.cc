@@ -45,7 +45,7 @@ std::vector<Key> RunKeys() {
 std::vector<Key> SpectrumKeys() {
   const Domain formula = FormulaDomain(
       {kPowerLaw}, "a formula in i", [](const std::string& text, const core::Constants& constants) {
-        const core::Formula parsed(text, {"i"}, constants);
+        return core::OwnNamesOf(core::Formula(text, {"i"}, constants).script());
       });
   return {{"spectrum", kPowerLaw, formula, Role::kData, "the variance of input i", kFormat3},
           {"signal", kPowerLaw, formula, Role::kData,
@@ -168,11 +168,16 @@ Cost RunCost(std::span<const Setup> setups, double dimension, Drawn drawn,
   for (const Setup& setup : setups) {
     if (WordOr(setup, "learner", "sgd") == "sgd") steps = std::max(steps, LastStep(setup));
   }
-  double learners = 0;  // In units of plain SGD.
-  for (const std::size_t first : DistinctRuns(setups).firsts)
+  double learners = 0;          // In units of plain SGD.
+  double in_each_lane = 8 * 6;  // The problem's inputs and tables, and a snapshot.
+  for (const std::size_t first : DistinctRuns(setups).firsts) {
     learners += RuleOf(setups[first]).IsPlain() && sampling.batch == 1 ? 1 : 4;
+    in_each_lane += BytesOfLearner(setups[first]);
+  }
   const std::size_t lanes = core::ReplicatesPerVector(precision);
-  const double bytes = dimension * static_cast<double>(lanes) * 8 * (4 + 3 * learners);
+  // A vector has as many bytes in single precision as in double.
+  const auto doubles = static_cast<double>(core::ReplicatesPerVector(core::Precision::kDouble));
+  const double bytes = dimension * doubles * in_each_lane;
   if (drawn == Drawn::kInLanes) {
     const double seconds_per_vector = (5 + learners) * 1e-9;
     return {steps * (dimension + 4) * seconds_per_vector / static_cast<double>(lanes), bytes,
@@ -186,7 +191,7 @@ Cost RunCost(std::span<const Setup> setups, double dimension, Drawn drawn,
   const double draw = drawn == Drawn::kDense && examples == 0 ? 6e-11 * dimension : 0;
   return {steps * per_step * (dimension + 16) * (draw + 1e-9 * (1 + learners)) +
               examples * dimension * (1e-8 + 5e-10 * std::min(examples, dimension)),
-          bytes + 8 * dimension * (3 * examples + (drawn == Drawn::kDense ? 512 : 0))};
+          bytes + 8 * dimension * ((doubles + 2) * examples + (drawn == Drawn::kDense ? 512 : 0))};
 }
 
 std::vector<Quantity> RiskQuantities() {

@@ -72,8 +72,10 @@ Cost StudyCost(std::span<const Setup> setups, core::Precision /*always double*/)
     squares += (diagonalizes ? 7 : 3) * p * p;
   }
   const Cost features = DenseCost(setup, n + holdout);
+  const auto lanes = static_cast<double>(core::ReplicatesPerVector(core::Precision::kDouble));
+  const double learner = BytesOfLearner(std::ranges::max(setups, {}, BytesOfLearner));
   return {features.seconds + 2 * flops * kSecondsPerFlop,
-          features.bytes + 8 * (squares + 4 * runs * (n + p))};
+          features.bytes + p * lanes * learner + 8 * (squares + 4 * runs * (n + p))};
 }
 
 Cost TrainingCost(std::span<const Setup> setups, core::Precision precision) {

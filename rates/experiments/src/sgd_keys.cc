@@ -25,7 +25,9 @@ const std::map<std::string, std::string> kShapedSchedules = {
 
 core::Constants NumbersOf(const Setup& setup) {
   return [&setup](const std::string& name) -> std::optional<double> {
-    if (!setup.parameters.contains(name)) return std::nullopt;
+    const auto found = setup.parameters.find(name);
+    if (found == setup.parameters.end() || !std::holds_alternative<double>(found->second))
+      return std::nullopt;
     return setup.Number(name);
   };
 }
@@ -60,18 +62,19 @@ Key RuleConstantKey(const std::string& name, const Domain& domain, const std::st
 
 }  // namespace
 
-Domain FormulaDomain(std::vector<std::string> words, std::string description,
-                     std::function<void(const std::string&, const core::Constants&)> parse) {
+Domain FormulaDomain(std::vector<std::string> words, std::string description, ParseText parse) {
   Domain domain = Domain::OneOf(std::move(words));
   domain.formula = std::move(description);
   domain.find_fault = [parse = std::move(parse)](const std::string& text,
                                                  const NumberOfName& value) {
+    FormulaFault fault;
     try {
-      parse(text, value);
+      for (const core::OwnName& own : parse(text, value))
+        fault.clashes.push_back({own.name, own.Clash(), own.is_state && !own.MayHideKey()});
     } catch (const core::FormulaError& error) {
       return FormulaFault{error.what(), error.unknown_name()};
     }
-    return FormulaFault{};
+    return fault;
   };
   return domain;
 }
@@ -83,7 +86,7 @@ std::vector<Key> Joined(const std::vector<std::vector<Key>>& lists) {
 }
 
 std::vector<Key> StepKeys() {
-  return {{"eta", "0.05", Domain::AtLeast(0), Role::kLearner, "first step size"},
+  return {{"eta", "0.05", Domain::AtLeast(0), Role::kLearner, "the step size, before the schedule"},
           {"decay", "0.5", Domain::AtLeast(0), Role::kLearner,
            "with schedule=polynomial, steps fall as t^-decay", kFormat1,
            Key::Need{"schedule", {"polynomial"}}}};
@@ -93,7 +96,7 @@ std::vector<Key> ScheduleKeys(const std::string& default_value) {
   std::vector<std::string> names = kClosedSchedules;
   for (const auto& shaped : kShapedSchedules) names.push_back(shaped.first);
   const auto parse = [](const std::string& text, const core::Constants& constants) {
-    const core::Formula parsed(text, kScheduleVariables, constants);
+    return core::OwnNamesOf(core::Formula(text, kScheduleVariables, constants).script());
   };
   Domain cooldown = Share();
   cooldown.least_excluded = true;
@@ -116,7 +119,7 @@ std::vector<Key> OutputKeys(const std::string& default_value, int format) {
 
 Key PrecisionKey() {
   return {"precision", "auto", Domain::OneOf({"auto", "single", "double"}), Role::kLearner,
-          "auto is single wherever that is accurate"};
+          "auto is single only where that is known to be accurate"};
 }
 
 std::vector<Key> RuleKeys() {
@@ -186,26 +189,27 @@ double FullStepsOf(const Setup& setup, const StepNames& names) {
   return schedule.ToSchedule().FullSteps(setup.Whole(names.steps));
 }
 
-void ValidateFormula(const std::string& key, const std::string& variable, double last,
-                     const Domain& allowed, const std::function<double(double)>& formula) {
-  constexpr int kSamples = 1024;
-  for (int k = 0; k < kSamples && k < last; ++k) {
-    const double share = (k + 0.5) / kSamples;
-    for (const double at : {k + 1.0, std::ceil(last) - k, std::ceil(share * last),
-                            std::ceil(std::pow(last, share))}) {
-      const double value = formula(at);
-      if (std::isfinite(value) && allowed.Contains(value)) continue;
-      Reject("", "{} is {:g} at {} = {:g}, but must be finite and {}", key, value, variable, at,
-             allowed.Describe());
-    }
+void ValidateFormula(const std::optional<core::Formula>& formula,
+                     const core::Requirement& requirement, double last, double second) {
+  try {
+    if (formula) formula->Check(requirement, last, second);
+  } catch (const core::BadValue& fault) {
+    throw InputError(fault.what());
   }
 }
 
 void ValidateSchedule(const Setup& setup, const StepNames& names) {
   const core::LongSchedule schedule = LongScheduleOf(setup, names);
-  if (!schedule.formula) return;
-  ValidateFormula("schedule", "t", schedule.steps, Domain::AtLeast(0),
-                  [&](double t) { return (*schedule.formula)(t, schedule.steps); });
+  ValidateFormula(schedule.formula, core::kOfSchedule, schedule.steps, schedule.steps);
+}
+
+double BytesOfLearner(const Setup& setup) {
+  // Beside the rule's: the weights, and two each for an average and for the extremes.
+  const std::size_t arrays = core::ArraysOf(RuleOf(setup).script()) + 1 +
+                             (setup.Word("output") == "last" ? 0 : 2) +
+                             (NumberOr(setup, "since", 0) == 0 ? 0 : 2);
+  const double parameters = WordOr(setup, "form", "") == "signed" ? 2 : 1;
+  return parameters * static_cast<double>(arrays * sizeof(double));
 }
 
 core::Output OutputOf(const Setup& setup) { return Choice<core::Output>(setup, "output"); }

@@ -13,9 +13,11 @@
 
 namespace ratecheck::rates {
 
-// One of the words, or a text that `parse` accepts. That throws core::FormulaError.
-Domain FormulaDomain(std::vector<std::string> words, std::string description,
-                     std::function<void(const std::string&, const core::Constants&)> parse);
+// Throws core::FormulaError.
+using ParseText =
+    std::function<std::vector<core::OwnName>(const std::string&, const core::Constants&)>;
+// One of the words, or a text that `parse` accepts.
+Domain FormulaDomain(std::vector<std::string> words, std::string description, ParseText parse);
 
 std::vector<Key> Joined(const std::vector<std::vector<Key>>& lists);
 
@@ -46,10 +48,12 @@ core::Schedule ScheduleOf(const Setup& setup, const StepNames& names = {});
 double FullStepsOf(const Setup& setup, const StepNames& names = {});
 // Throws InputError for a step size that is negative or not finite.
 void ValidateSchedule(const Setup& setup, const StepNames& names = {});
-// Throws InputError unless `formula` is allowed at 1 to `last`. Past a few thousand it samples
-// them.
-void ValidateFormula(const std::string& key, const std::string& variable, double last,
-                     const Domain& allowed, const std::function<double(double)>& formula);
+// Throws InputError as core::Formula::Check throws.
+void ValidateFormula(const std::optional<core::Formula>& formula,
+                     const core::Requirement& requirement, double last, double second = 0);
+
+// The memory of a learner, for each weight and replicate.
+double BytesOfLearner(const Setup& setup);
 
 core::Output OutputOf(const Setup& setup);
 core::Rule RuleOf(const Setup& setup);

@@ -15,6 +15,8 @@ Simulator::Simulator(Choose precision, const Estimate& cost, const Simulate& sim
           try {
             return simulate(setups,
                             {wanted.seed, wanted.first, wanted.count, each, wanted.advance});
+          } catch (const core::BadValue& fault) {
+            throw InputError(fault.what());
           } catch (const core::BeyondSolver& reason) {
             throw InputError(reason.what());
           }

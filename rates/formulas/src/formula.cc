@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <numeric>
 #include <utility>
 #include <vector>
 #include "ratecheck/input/errors.h"
@@ -14,18 +15,23 @@
 namespace ratecheck::rates {
 namespace {
 
+// A NaN in any place stays.
+template <typename Before>
+double Extreme(const double* x, int count) {
+  return std::accumulate(
+      x, x + count, *x, [](double a, double b) { return Before()(b, a) || std::isnan(b) ? b : a; });
+}
+
 // Our own list, so that a claim file means the same with every version of muparser. There is no
 // "log": readers disagree on its base.
 void DefineFunctions(mu::Parser& parser) {
   const std::map<std::string, double (*)(double)> of_one_number = {
       {"abs", ::fabs},    {"sqrt", ::sqrt}, {"exp", ::exp},     {"ln", ::log},     {"log2", ::log2},
       {"log10", ::log10}, {"ceil", ::ceil}, {"floor", ::floor}, {"round", ::round}};
-  const auto least = [](const double* x, int n) { return *std::min_element(x, x + n); };
-  const auto greatest = [](const double* x, int n) { return *std::max_element(x, x + n); };
   parser.ClearFun();
   for (const auto& [name, function] : of_one_number) parser.DefineFun(name, function);
-  parser.DefineFun("min", +least);
-  parser.DefineFun("max", +greatest);
+  parser.DefineFun("min", Extreme<std::less<>>);
+  parser.DefineFun("max", Extreme<std::greater<>>);
   // Its optimizer would cut the operands of && and || to whole numbers.
   parser.EnableOptimizer(false);
 }

@@ -1,5 +1,5 @@
-// A problem whose stochastic gradient and loss are formulas in w, i, t and T. Each normal() and
-// uniform() in them is a fresh draw for every coordinate and example.
+// A problem whose stochastic gradient and loss are formulas in w, i, t, T and eta, the size of step
+// t. Each normal() and uniform() in them is a fresh draw for every coordinate and example.
 #pragma once
 
 #include <cstddef>
@@ -25,6 +25,9 @@ struct CustomProblem {
   std::shared_ptr<const Script> loss;
   std::uint64_t batch = 1;
 };
+
+// The memory that one vector of replicates needs beside the learners'.
+[[nodiscard]] double BytesOf(const CustomProblem& problem, std::size_t lanes);
 
 // The loss of each learner's output, or kDiverged, by learner and then by replicate. The learners
 // are linear, and the run is in double precision.

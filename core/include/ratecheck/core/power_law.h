@@ -46,9 +46,10 @@ void RecordPowerLaw(const PowerLaw& law, const Recording& recording,
                     std::span<const Learner> learners, const ReplicateRange& range,
                     const SnapshotSink& sink);
 
-// Single, unless an estimate of its rounding comes to a thousandth of the risk.
+// Single only where an estimate shows that its rounding stays below a thousandth of the reducible
+// risk after so many steps, and slight in the error of the `coordinate` that is read.
 [[nodiscard]] Precision SafePrecision(const PowerLaw& law, std::uint64_t steps,
-                                      const Learner& learner);
+                                      const Learner& learner, std::size_t coordinate = 1);
 
 // How many replicates run side by side in one vector. Fewer cost as much.
 [[nodiscard]] std::size_t ReplicatesPerVector(Precision precision);

@@ -2,6 +2,7 @@
 // bits.
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <stdexcept>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "ratecheck/core/power_law.h"
 
 namespace ratecheck::core {
+
+struct Range;
 
 // Schedule for a horizon that is a real number.
 struct LongSchedule {
@@ -39,6 +42,9 @@ class StepSizes {
 
   [[nodiscard]] double operator()(double t) const;
   [[nodiscard]] std::vector<double> Branches(double t) const;  // As in Formula.
+  // Over the steps in a range.
+  [[nodiscard]] Range Bounds(const Range& steps) const;
+  [[nodiscard]] bool MayHideDetail(const Range& steps) const;
 
  private:
   [[nodiscard]] double Halvings(double t) const;
@@ -81,9 +87,13 @@ class BeyondSolver : public std::domain_error {
 // large for its solver to agree with simulation.
 void CheckSolvable(const LongRun& run);
 
-// The expected excess risk less the tail, or kDiverged. For the linear model that is the exact
-// recursion of the second moments, step by step up to kMostExactUpdates and in strides beyond. For
-// the quadratic model it is the mean flow with the variance round it. Throws BeyondSolver.
+// The result of a solver that its own check of its error does not bear out.
+inline constexpr double kUnsolved = std::numeric_limits<double>::quiet_NaN();
+
+// The expected excess risk less the tail, or kDiverged or kUnsolved. For the linear model that is
+// the exact recursion of the second moments, step by step up to kMostExactUpdates and in strides
+// beyond. For the quadratic model it is the mean flow with the variance round it. Throws
+// BeyondSolver.
 [[nodiscard]] double SolveReducibleRisk(const LongRun& run);
 
 // Steps times coordinates, for plain SGD: about a tenth of a second.

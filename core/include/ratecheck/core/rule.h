@@ -29,7 +29,7 @@ struct NamedRule {
 
 // The assignments run in order, once a step for each coordinate i. They read the parameter w, its
 // gradient g, the step size eta, and t, which counts from 1 to T. Any other name that is assigned
-// is state, and starts at 0. sum() goes over the coordinates.
+// is state, and starts at 0. sum, and min and max of one argument, go over the coordinates.
 class Rule {
  public:
   Rule();  // Plain SGD.
@@ -38,7 +38,7 @@ class Rule {
   explicit Rule(std::string_view rule, const Constants& constants = {});
 
   // Throws FormulaError for a faulty text. It asks only for the constants that the text names.
-  static void CheckText(std::string_view text, const Constants& constants);
+  static std::vector<OwnName> CheckText(std::string_view text, const Constants& constants);
 
   // Whether it is w = w - eta*g.
   [[nodiscard]] bool IsPlain() const;

@@ -23,7 +23,7 @@ class Schedule {
   // The same times min(1, t / steps).
   [[nodiscard]] Schedule WithWarmup(double steps) const;
 
-  // The size of step t, counted from 1.
+  // The size of step t, counted from 1. Throws BadValue where a shape is negative or not finite.
   [[nodiscard]] double operator()(std::uint64_t t) const;
 
   // What the shape and the warm-up multiply.

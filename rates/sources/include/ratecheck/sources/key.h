@@ -19,8 +19,16 @@ Method ParseMethod(std::string_view name, std::string_view where);
 using NumberOfName = std::function<std::optional<double>(const std::string&)>;
 
 struct FormulaFault {
+  // The text has its own meaning for this name, so a definition of it would be passed over.
+  struct Clash {
+    std::string name;
+    std::string problem;
+    bool with_keys_too;
+  };
+
   std::string problem = {};       // Empty if there is none.
   std::string unknown_name = {};  // If that is the problem.
+  std::vector<Clash> clashes = {};
 };
 
 // The values that a key takes: any text, words if any are listed, and otherwise numbers.
