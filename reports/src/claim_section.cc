@@ -74,8 +74,8 @@ std::string SettingText(const ClaimResult& claim, const ClaimResult* parent) {
     sizes += fmt::format(" by {} of {} from {} to {}", map.rows.size(), MarkdownCode(map.row_name),
                          Number(map.rows.front()), Number(map.rows.back()));
   }
-  return fmt::format("{} {}, {}{}{}.", text, sizes, Basis(claim), claim.cache ? ", " : "",
-                     CacheWords(claim.cache));
+  return fmt::format("{} {}, {}{}.", text, sizes, Basis(claim),
+                     claim.cache ? ", " + kFromTheCache : "");
 }
 
 std::string PredictedAgainstMeasured(const std::vector<CheckResult>& checks) {

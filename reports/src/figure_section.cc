@@ -48,7 +48,7 @@ std::string FigureSection(const FigureResult& figure, const std::string& plot) {
   } else if (figure.experiment != kTableExperiment) {
     setting += " Nothing in it is random.";
   }
-  if (figure.cache) setting += fmt::format(" Its runs are {}.", CacheWords(figure.cache));
+  if (figure.cache) setting += fmt::format(" Its runs are {}.", kFromTheCache);
   text += MarkdownParagraph("Setting", setting);
   if (figure.map) text += MarkdownParagraph("Exponent", LargestMiss(*figure.map));
   for (const std::string& note : figure.notes)

@@ -26,7 +26,7 @@ std::string FullEvidence(const ClaimResult& claim) {
 
 // A pass is only as good as its caveats.
 std::string WithNotes(const ClaimResult& claim) {
-  std::string xml = XmlText(Measured(claim)) + (claim.cache ? "; " + CacheWords(claim.cache) : "");
+  std::string xml = XmlText(Measured(claim)) + (claim.cache ? "; " + kFromTheCache : "");
   for (const CheckResult& check : claim.checks) {
     for (const std::string& note : check.judgement.notes) {
       xml += fmt::format("\nnote{}: {}",

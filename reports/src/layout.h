@@ -14,7 +14,7 @@ inline constexpr std::string_view kIndexMarker =
 // As "plots/some-claim.0123456789ab.svg". The digits are a hash of the content, so a new plot never
 // overwrites one that the earlier index.md still shows.
 std::string PlotPath(std::string_view claim_id, std::string_view svg);
-bool IsPlotName(std::string_view file_name);
+bool IsPlotPathOf(std::string_view path, std::string_view svg);
 
 // A paper's page, as "paper-some-slug.md".
 std::string PagePath(std::string_view slug);

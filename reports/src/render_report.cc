@@ -34,7 +34,7 @@ std::string VerdictTable(const Results& results, const SiteMap& site) {
     rows.push_back(
         {site.Link(MarkdownText(ShortName(claim, site)), claim.id, std::string(kIndexName)),
          verdict, std::string(ToString(claim.expected)), MarkdownText(Predicted(claim)),
-         MarkdownText(Measured(claim)) + (claim.cache ? "<br>" + CacheWords(claim.cache) : "") +
+         MarkdownText(Measured(claim)) + (claim.cache ? "<br>" + kFromTheCache : "") +
              (claim.solver ? "<br>solver: " + MarkdownText(Solved(claim)) : "")});
   }
   return MarkdownTable(rows);

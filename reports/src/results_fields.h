@@ -105,9 +105,15 @@ void Fields(auto& field, Is<Ray> auto& ray) {
   field("ratios", ray.ratios);
 }
 
+void Fields(auto& field, Is<GridRow> auto& row) {
+  field("points", row.points);
+  field.Added("noise", row.noise);
+}
+
 void Fields(auto& field, Is<GridEvidence> auto& grid) {
   field("ratios", grid.ratios);
   field("rays", grid.rays);
+  field.Added("rows", grid.rows);
 }
 
 void Fields(auto& field, Is<CheckResult> auto& check) {

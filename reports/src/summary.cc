@@ -50,7 +50,7 @@ std::string Evidence(const ClaimResult& claim) {
   if (std::ranges::count(claim.setting, Setting{kMethodSetting, "solve"}) > 0 &&
       claim.experiment != kCommandExperiment)
     text += "; by the solver";
-  if (claim.cache) text += "; " + CacheWords(claim.cache);
+  if (claim.cache) text += "; " + kFromTheCache;
   if (claim.solver) text += "; solver: " + Solved(claim);
   if (check->judgement.verdict == Verdict::kInconclusive && claim.verdict == Verdict::kInconclusive)
     text += ". " + check->judgement.advice.text;
@@ -121,12 +121,6 @@ std::string Solved(const ClaimResult& claim) {
                                 ? fmt::format("slope {:.4f}", judgement.rate->fit.slope)
                                 : judgement.finding;
   return fmt::format("{}, {}", ToString(judgement.verdict), found);
-}
-
-std::string CacheWords(const std::optional<std::string>& use) {
-  if (!use) return "";
-  return *use == kCacheResumed ? "resumed from the cache, unchecked"
-                               : "from the cache, spot-checked";
 }
 
 std::string Tally(const Results& results) {

@@ -56,6 +56,48 @@ TEST_F(Compare, CatchesAConstantAndAnExponent) {
   }
 }
 
+TEST_F(Compare, SeesEveryRowOfAGridAndBothCurvesOfAComparison) {
+  folder.Write("sim.sh",
+               R"(exec awk "BEGIN { print ($3 == 1 ? $(cat factor) : 1) * 1/$2 + 1/$1 }")");
+  folder.Write("my.toml", R"(format = 3
+[[claim]]
+id = "grid"
+statement = "It is 1/m^2 + 1/n."
+expect = "refuted"
+command = ["sh", "sim.sh", "{m}", "{n}", "1"]
+sweep = ["m", "n"]
+predict.loss = { rate = "Theta", of = "1/m^2 + 1/n" }
+budget.quick.sizes = { m = [4, 16, 64, 256, 1024], n = [4, 64, 1024, 16384, 1e7] }
+[[claim]]
+id = "pair"
+statement = "The first is faster."
+expect = "refuted"
+command = ["sh", "sim.sh", "1e99", "{n}", "{which}"]
+sweep = "n"
+parameters.which = 0
+other.parameters.which = 1
+predict.loss.compare = "faster"
+budget.quick.sizes = [1, 10, 100, 1000]
+)");
+  ASSERT_EQ(Shell("for k in 1 3; do echo $k >factor; ratecheck verify my.toml --out $k; done; "
+                  "ratecheck compare 1 1")
+                .code,
+            0);
+  // Stored results may have a grid's ratios without its rows.
+  auto stored = nlohmann::json::parse(Contents(folder.path() / "1/results.json"));
+  ASSERT_EQ(stored["claims"][0]["checks"][0]["grid"].erase("rows"), 1);
+  folder.Write("stored.json", stored.dump());
+  EXPECT_EQ(Ratecheck("compare stored.json 1").code, 0);
+  for (const char* baseline : {"1", "stored.json"}) {
+    const Outcome outcome = Ratecheck(fmt::format("compare {} 3", baseline));
+    EXPECT_THAT(outcome.out, testing::ContainsRegex("moved +grid +loss with n = "));
+    EXPECT_THAT(outcome.out, HasSubstr("loss of the other curve: the constant rose by 200.0%"));
+  }
+  ASSERT_NE(Ratecheck("verify my.toml --only grid --set n=4,32,1024,16384,1e7 --out other").code,
+            2);
+  EXPECT_THAT(Ratecheck("compare 3 other").out, HasSubstr("incomparable"));
+}
+
 TEST_F(Compare, ListsOtherSettingsAndOtherClaims) {
   ASSERT_EQ(
       Shell(

@@ -105,6 +105,19 @@ TEST_F(Kit, RefusesBadInputBeforeItRuns) {
       {"linear optimizer=adma", "did you mean 'adam'"},
       {"linear 'schedule=1 - 2*t/T'", "but must be finite and at least 0"},
       {"linear 'schedule=1/(t - 1)'", "schedule is inf at t = 1"},
+      {"linear T=1e9 'schedule=t == 77777 ? -1 : 1'", "schedule is -1 at t = 77777,"},
+      {"linear T=1e6 'schedule=t - 7*floor(t/7) - (t == 765429)*9'", "at t = 765429,"},
+      {"linear M=1e9 'signal=(i - 31415926)^2 - 0.5' --method solve", "at i = 31415926,"},
+      {"linear 'signal=max(i^-2)'", "max needs two or more arguments"},
+      {"linear 'optimizer=momentum = min(momentum, 0.95); w -= eta*momentum*g'",
+       "momentum has a value"},
+      {"linear 'optimizer=sigma = max(sigma, abs(g)); w -= eta*g/sigma'", "sigma has a value"},
+      {"linear 'optimizer=M = M/2; w -= eta*g/M'", "M has a value"},
+      {"quadratic alpha=0 beta=4 M=8 T=54 eta=0.063 v0=0.22 sigma=0 schedule=constant --method "
+       "solve",
+       "quadratic with M = 8, T = 54: the solver cannot vouch"},
+      {"random-features d=8 eigenvalues=limit --method solve", "d of 32 or more"},
+      {"random-features gamma0=1 --method solve", "gamma0 is too large"},
       {"linear spectrum=3-i", "but must be finite and above 0"},
       {"linear 'signal=i^-beta +'", "column 10, the end"},
       {"linear batch=0.5", "a whole number from 1 to 1e+15, or inf"},
@@ -121,6 +134,83 @@ TEST_F(Kit, RefusesBadInputBeforeItRuns) {
     EXPECT_EQ(outcome.code, 2) << arguments;
     EXPECT_THAT(outcome.err, HasSubstr(message));
   }
+}
+
+TEST_F(Kit, AStateMayHaveTheNameOfASize) {
+  EXPECT_EQ(Mean("random-features n=20 'optimizer=m = 0.9*m + g; w = w - eta*m'", "bias"),
+            Mean("random-features n=20 optimizer=momentum", "bias"));
+}
+
+TEST_F(Kit, NoDefinitionIsPassedOver) {
+  for (const auto& [name, key] : std::vector<std::pair<std::string, std::string>>{
+           {"t", "schedule = '1/t'"},
+           {"i", "signal = '1/i^2'"},
+           {"g", "optimizer = 'w -= eta*g'"},
+           {"w", "optimizer = 'w -= eta*g'"},
+           {"c", "optimizer = 'c += g; w -= eta*c'"}}) {
+    folder.Write("my.toml", fmt::format(R"(format = 3
+[[claim]]
+id = "mine"
+statement = "It is 0."
+expect = "refuted"
+experiment = "linear"
+sweep = "T"
+define.{} = 2
+parameters.{}
+predict.excess_risk.equals = 0
+budget.quick.sizes = [10]
+)",
+                                        name, key));
+    EXPECT_THAT(Ratecheck("verify my.toml").err,
+                testing::ContainsRegex("my.toml:9: in [a-z]*, " + name + " has a"));
+  }
+}
+
+// With the gradient 1/eta each step is -1, whatever its size.
+TEST_F(Kit, EtaIsThisStepsSizeInAGradientAndALoss) {
+  for (const auto& point :
+       Points("custom T=600 w0=0 eta=0.5,2 schedule=polynomial warmup=9 gradient=1/eta loss=w"))
+    EXPECT_NEAR(point["quantities"]["loss"]["mean"], -600, 1e-9);
+  EXPECT_NEAR(Mean("custom T=400 eta=2 schedule=polynomial loss=eta", "loss"), 0.1, 1e-15);
+}
+
+TEST_F(Kit, TheEstimateOfMemoryCoversTheStateAndTheLoss) {
+  const auto bytes_each = [&](const std::string& arguments) {
+    const std::string message = Ratecheck("measure " + arguments + " T=1 M=1e9").err;
+    return std::stod(message.substr(message.find("needs about") + 11)) * 0x1p30 / 1e9;
+  };
+  std::string states;
+  std::string terms;
+  for (int k = 1; k < 200; ++k) {
+    states += fmt::format("s{} += s{}; ", k, k - 1);
+    terms += fmt::format("+ sin({}*w)", k);
+  }
+  const std::string rule = "'optimizer=" + states + "s0 = g; w -= eta*s199'";
+  // Any vector has at least two doubles.
+  for (const char* experiment : {"linear ", "quadratic ", "custom "})
+    EXPECT_GT(bytes_each(experiment + rule), 200 * 16) << experiment;
+  EXPECT_GT(bytes_each("custom 'loss=" + terms + "'"), 600 * 8);
+}
+
+TEST_F(Kit, ASolversRefusalLeavesTheSimulationsVerdict) {
+  const std::string claim = R"toml(format = 3
+[[claim]]
+id = "mine"
+statement = "The risk is above 9."
+expect = "refuted"
+experiment = "linear"
+sweep = "T"
+parameters = { M = 3, batch = inf, eta = 0.001, schedule = "constant", optimizer = "m = t/(t + 3)*m + g; w -= eta*m" }
+predict.reducible_risk.at_least = 9
+)toml";
+  folder.Write("both.toml", claim + "budget.quick.sizes = [10, 100]\nsolver.sizes = [1e3, 1e12]");
+  const Outcome both = Ratecheck("verify both.toml");
+  EXPECT_EQ(both.code, 0) << both.err;
+  EXPECT_THAT(both.out, testing::ContainsRegex("mine .*at T = 1e.12 the solver cannot vouch"));
+  folder.Write("alone.toml", claim + "budget.quick.sizes = [1e3, 1e12]\nmethod = 'solve'");
+  const Outcome alone = Ratecheck("verify alone.toml");
+  EXPECT_EQ(alone.code, 3) << alone.err;
+  EXPECT_THAT(alone.out, testing::ContainsRegex("mine .*at T = 1e.12 the solver cannot vouch"));
 }
 
 TEST_F(Kit, AClaimOnPlrfCountsItsSolver) {

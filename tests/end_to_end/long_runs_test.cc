@@ -3,6 +3,7 @@
 #include <random>
 
 #include "end_to_end/own_program.h"
+#include "support/small_claim.h"
 
 namespace ratecheck::test {
 namespace {
@@ -157,8 +158,36 @@ TEST_F(LongRun, AnInterruptionEndsTheProgramsToo) {
               HasSubstr("interrupted.\nFinished runs are kept"));
   EXPECT_TRUE(HaveEnded("pid"));
   folder.Write("fault", "");
-  EXPECT_EQ(Ratecheck("verify my.toml --cache kept").code, 0);
-  EXPECT_LE(Calls(), kRuns + kChecks);
+  EXPECT_EQ(Ratecheck("verify my.toml --cache kept --reuse").code, 0);
+  EXPECT_EQ(Calls(), kRuns);
+}
+
+// The program ends while ratecheck is suspended, and for longer than the time limit.
+TEST_F(LongRun, TimeInWhichItIsSuspendedIsNoTimeout) {
+  folder.Write("my.toml", Replaced(kCommandClaim, "sweep", "timeout = 2\nsweep"));
+  folder.Write("fault", "if mkdir once 2>/dev/null; then kill -STOP $PPID; touch stopped; fi");
+  const Outcome outcome = Shell(
+      "ratecheck verify my.toml --threads 1 & until [ -e stopped ]; do sleep 0.01; done; sleep "
+      "2.2; "
+      "kill -CONT $!; wait $!");
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+}
+
+TEST_F(LongRun, RunsThatMayBeTimedGoOneAtATime) {
+  folder.Write("my.toml", Replaced(kCommandClaim, "sweep", "random = true\nsweep"));
+  folder.Write("fault", "mkdir busy || exit 9; sleep 0.01; rmdir busy");
+  EXPECT_EQ(Ratecheck("verify my.toml").code, 0);
+  EXPECT_EQ(Ratecheck("verify my.toml --threads 8").code, 4);
+}
+
+TEST_F(LongRun, UnderMpirunAProgramMayCallMpirun) {
+  if (!HasMpi()) GTEST_SKIP() << "there is no Open MPI";
+  folder.Write("fault",
+               "if mkdir once 2>/dev/null; then mpirun -n 2 sh -c 'echo $OMPI_COMM_WORLD_SIZE' "
+               ">inner || exit 9; fi");
+  const Outcome outcome = Shell(kMpirun + "ratecheck verify my.toml");
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_EQ(Contents(folder.path() / "inner"), "2\n2\n");
 }
 
 TEST_F(LongRun, AnInterruptionEndsProgramsThatAreJustStarting) {
@@ -211,9 +240,9 @@ TEST_F(LongRun, ALostRankEndsItAndARerunResumes) {
     EXPECT_THAT(lost.err, HasSubstr(message));
   }
   folder.Write("fault", "");
-  const Outcome resumed = Shell(verify);
+  const Outcome resumed = Shell(verify + " --reuse");
   EXPECT_THAT(resumed.err, HasSubstr("came from the cache"));
-  EXPECT_EQ(Ratecheck("verify my.toml --cache kept --json").Json()["claims"][0]["checks"],
+  EXPECT_EQ(Ratecheck("verify my.toml --cache kept --reuse --json").Json()["claims"][0]["checks"],
             Ratecheck("verify my.toml --json").Json()["claims"][0]["checks"]);
 }
 

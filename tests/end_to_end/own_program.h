@@ -31,8 +31,6 @@ awk "BEGIN { print (1 + ($2 + $1 % 7) % 11 / 1000) / $1^$3 }"
 class OwnProgram : public Program {
  protected:
   static constexpr std::size_t kRuns = 2 * 4 * 8;
-  // The first and the last stored run of each setting.
-  static constexpr std::size_t kChecks = 2 * 4 * 2;
 
   void SetUp() override {
     folder.Write("my.toml", kCommandClaim);

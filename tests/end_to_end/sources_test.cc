@@ -16,7 +16,7 @@ TEST_F(OwnProgram, AFailureIsShownAndFinishedRunsAreKept) {
            {"sleep 600", "time limit of 2 s"}}) {
     folder.Write("my.toml", Replaced(kCommandClaim, "sweep", "timeout = 2\nsweep"));
     folder.Write("fault", fmt::format("if [ $1 = 1000 ]; then echo last words >&2; {}; fi", fault));
-    folder.Write("j.xml", "an earlier run's");
+    folder.Write("j.xml", R"(<?xml version="1.0"?><testsuites name="ratecheck"/>)");
     const Outcome outcome = Ratecheck("verify my.toml --cache kept --junit j.xml");
     EXPECT_EQ(outcome.code, 4);
     EXPECT_FALSE(std::filesystem::exists(folder.path() / "j.xml"));
@@ -26,7 +26,7 @@ TEST_F(OwnProgram, AFailureIsShownAndFinishedRunsAreKept) {
   }
   const std::size_t before = Calls();
   folder.Write("fault", "");
-  const Outcome resumed = Ratecheck("verify my.toml --cache kept");
+  const Outcome resumed = Ratecheck("verify my.toml --cache kept --reuse");
   EXPECT_EQ(resumed.code, 0);
   EXPECT_THAT(resumed.out, HasSubstr("from the cache"));
   EXPECT_LT(Calls() - before, kRuns);

@@ -185,3 +185,16 @@ def test_a_fitted_line_stays_true_on_a_shared_axis():
     assert any(len(x := line.get_xdata()) == 100 and np.allclose(line.get_ydata(), 1 / x)
                for line in ax.lines)
     assert ax.get_ylabel() == "slow; fast"
+
+
+def test_save_replaces_only_its_own_plots():
+    table = pathlib.Path("errors.csv")
+    text = "h,error\n0.2,3.595e-3\n0.1,9.001e-4\n0.05,2.251e-4\n"
+    for path in table, pathlib.Path("unread.csv"):
+        path.write_text(text)
+        result = ratecheck.fit(table, x="h", y="error")
+        with pytest.raises(ValueError, match="would be overwritten"):
+            result.save(path)
+        assert path.read_text() == text
+    for _ in range(2):
+        result.save("plot.csv")

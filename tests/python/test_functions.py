@@ -126,3 +126,30 @@ def test_ctrl_c_ends_a_long_experiment_and_other_threads_run_meanwhile():
         ratecheck.measure("linear", T=1e10, M=64, replicates=16)
     with pytest.raises(ChildProcessError):
         os.waitpid(-1, os.WNOHANG)
+
+
+def test_a_function_may_reuse_its_array_and_change_its_arguments():
+    buffer = np.zeros(16)
+
+    def growing(n, seeds):
+        seeds %= 7
+        return np.multiply(1 + seeds / 70, n ** 0.5, out=buffer)
+
+    result = ratecheck.check(growing, SIZES, "O(1)", replicates=16, looks=1)
+    assert result.verdict == "refuted" and result.slope == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("fourth_power", [
+    lambda sizes: sizes**4,
+    lambda sizes: (sizes * sizes) * (sizes * sizes),
+    lambda sizes: np.power(sizes + 0, 4),
+    lambda sizes: 1 / sizes**-4,
+    lambda sizes: [n**4 for n in sizes],
+    lambda sizes: [sizes[k]**4 for k in range(len(sizes))],
+    lambda sizes: np.prod(np.stack(4 * [sizes]), axis=0),
+    lambda sizes: np.arange(sizes.max() + 1.0)[sizes]**4,
+])
+def test_sizes_count_and_index_but_never_overflow(fourth_power):
+    sizes = [10, 1000, 100_000, 1_000_000]
+    means = [point["mean"] for point in ratecheck.check(fourth_power, sizes).points]
+    assert means == pytest.approx([float(n)**4 for n in sizes])

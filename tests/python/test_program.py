@@ -1,5 +1,7 @@
 import pathlib
+import select
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -38,3 +40,24 @@ def test_a_failing_program_is_no_verdict():
     pathlib.Path("simulate.py").write_text("raise SystemExit('broken')")
     with pytest.raises(RuntimeError, match="(?s)exited with code 1.*broken"):
         ratecheck.verify("claims.toml")
+
+
+def test_a_program_runs_afresh_unless_it_is_to_be_reused():
+    subprocess.run(["ratecheck", "new", "--from", "command"], check=True)
+    pathlib.Path("simulate.py").write_text("open('calls', 'a').write('.'); print(1)")
+    calls = []
+    for reuse in False, True, False:
+        ratecheck.verify("claims.toml", cache="kept", replicates=3, reuse=reuse)
+        calls.append(pathlib.Path("calls").stat().st_size)
+    assert calls == [calls[0], calls[0], 2 * calls[0]]
+
+
+def test_a_killed_python_leaves_nothing_running():
+    subprocess.run(["ratecheck", "new", "--from", "command"], check=True)
+    subprocess.run(["mkfifo", "alive"], check=True)
+    pathlib.Path("simulate.py").write_text("import time; f = open('alive', 'w'); time.sleep(100)")
+    script = "import ratecheck; ratecheck.verify('claims.toml', threads=1)"
+    with subprocess.Popen([sys.executable, "-c", script]) as python, open("alive") as pipe:
+        python.kill()
+        # The pipe ends when its writer does.
+        assert select.select([pipe], [], [], 50)[0] and pipe.read() == ""

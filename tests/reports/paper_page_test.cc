@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ratecheck/reports/output.h"
 #include "ratecheck/reports/report.h"
 #include "ratecheck/reports/results_json.h"
 #include "ratecheck/verify/judge.h"
@@ -156,17 +157,17 @@ TEST(PaperPage, KeepsTextAsTextAndSurvivesStorage) {
 TEST(PaperPage, GoesWithItsReportAndNeverReplacesAUsersFile) {
   const test::Scratch folder;
   folder.Write("paper-notes.md", "mine");
-  WriteReport(folder.path(), RenderReport(Paper()));
+  Output().WriteReport(folder.path(), RenderReport(Paper()));
   EXPECT_THAT(test::Contents(folder.path() / "index.md"), HasSubstr("(paper-p.md#mended)"));
   Results partial = Paper();
   partial.papers.clear();
-  WriteReport(folder.path(), RenderReport(partial));
+  Output().WriteReport(folder.path(), RenderReport(partial));
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "paper-p.md"));
   EXPECT_EQ(test::Contents(folder.path() / "paper-notes.md"), "mine");
 
   folder.Write("paper-p.md", "mine too");
   const auto before = test::Snapshot(folder.path());
-  EXPECT_THROW(WriteReport(folder.path(), RenderReport(Paper())), UnusableFolder);
+  EXPECT_THROW(Output().WriteReport(folder.path(), RenderReport(Paper())), Unwritable);
   EXPECT_EQ(test::Snapshot(folder.path()), before);
 }
 

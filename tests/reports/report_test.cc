@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ratecheck/reports/output.h"
 #include "ratecheck/reports/results_json.h"
 #include "ratecheck/reports/summary.h"
 #include "ratecheck/verify/judge.h"
@@ -155,29 +156,37 @@ TEST(Report, UsersTextStaysText) {
 
 TEST(WriteReport, ReplacesTheEarlierReportAndNothingElse) {
   const test::Scratch folder;
-  WriteReport(folder.path(), RenderReport(EveryKind(1)));
+  Output().WriteReport(folder.path(), RenderReport(EveryKind(1)));
   folder.Write("notes.txt", "mine");
   folder.Write("plots/mine.svg", "mine");
-  WriteReport(folder.path(), RenderReport(EveryKind(2)));
+  // A name like a plot's, a copy of a plot, and a plot that was edited.
+  folder.Write("plots/loss.202612311430.svg", "mine");
+  const File plot = RenderReport(EveryKind(1))[0];
+  const std::string copy = "plots/copy" + plot.path.substr(plot.path.find('.'));
+  folder.Write(copy, plot.content);
+  folder.Write(plot.path, "mine");
+  Output().WriteReport(folder.path(), RenderReport(EveryKind(2)));
   auto expected = Rendered(EveryKind(2));
   expected["notes.txt"] = expected["plots/mine.svg"] = "mine";
+  expected["plots/loss.202612311430.svg"] = expected[plot.path] = "mine";
+  expected[copy] = plot.content;
   EXPECT_EQ(test::Snapshot(folder.path()), expected);
 }
 
 TEST(WriteReport, AFailureLeavesTheEarlierReportWhole) {
   const test::Scratch folder;
-  WriteReport(folder.path(), RenderReport(EveryKind(1)));
+  Output().WriteReport(folder.path(), RenderReport(EveryKind(1)));
   std::vector<File> files = RenderReport(EveryKind(2));
   files.push_back({"no-such-folder/file", ""});
-  EXPECT_THROW(WriteReport(folder.path(), files), UnusableFolder);
+  EXPECT_THROW(Output().WriteReport(folder.path(), files), Unwritable);
   EXPECT_EQ(test::Snapshot(folder.path()), Rendered(EveryKind(1)));
 }
 
 TEST(WriteReport, RefusesToOverwriteSomeoneElsesIndex) {
   const test::Scratch folder;
   folder.Write("index.md", "# My site");
-  EXPECT_THAT([&] { PrepareFolder(folder.path()); },
-              ThrowsMessage<UnusableFolder>(HasSubstr("index.md")));
+  EXPECT_THAT([&] { Output::CheckFolder(folder.path()); },
+              ThrowsMessage<Unwritable>(HasSubstr("index.md")));
   EXPECT_EQ(test::Contents(folder.path() / "index.md"), "# My site");
 }
 

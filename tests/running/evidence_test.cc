@@ -177,9 +177,11 @@ TEST(Search, FindsTheVertexOfAnyLogParabola) {
 
 TEST(Search, IsUndecidedIfTheBestIsAtAnEnd) {
   const std::string file =
-      Replaced(Replaced(kObserved, "predict.ratio", "predict.best_eta"), "other.",
+      Replaced(Replaced(Replaced(kObserved, "format = 2", "format = 3"), "predict.ratio",
+                        "predict.best_eta"),
+               "other.",
                "search = { over = 'eta', minimize = 'excess_risk', from = 1e-4, to = 1e-3, count = "
-               "3 }\nother.");
+               "3, refine = false }\nother.");
   const ClaimResult result = Checked(PlansOf(file))[0];
   EXPECT_EQ(result.verdict, Verdict::kInconclusive);
   EXPECT_THAT(result.checks[0].judgement.finding, HasSubstr("an end of the searched range"));

@@ -33,7 +33,7 @@ TEST(Cache, FindsAProgramsRunsUnderTheirReleasedKey) {
                                          .quantities = {"error"},
                                          .names_of_size = {"n"}});
   const rates::Setup setup{source.get(), {{"n", 10.0}}};
-  Runner runner({.cache = Cache(folder.path() / "cache")});
+  Runner runner({.cache = Cache(folder.path() / "cache"), .reuse = true});
   runner.Request(setup, 3);
   runner.Run("");
   EXPECT_EQ(runner.OutcomesOf(setup, 3)[1], Outcome{7});

@@ -98,11 +98,19 @@ TEST(Optimum, IsFoundFromAnyRangeAndEverythingIsReadThere) {
   });
 }
 
-TEST(Optimum, OlderFormatsReadTheMiddleAndSaySo) {
-  const Judgement judgement =
-      Searching{.loss = TradeOff, .search = kOverX + ", count = 7", .format = 2}.Run();
-  EXPECT_NEAR(judgement.points[0].estimate.mean, TradeOff(100, std::sqrt(1000), 0, 0), 1e-12);
-  EXPECT_THAT(judgement.notes, testing::Contains(HasSubstr("With format = 3")));
+TEST(Optimum, IsReadInFilesOfEveryFormat) {
+  const Judgement judgement = Searching{.loss = TradeOff, .search = kOverX, .format = 2}.Run();
+  EXPECT_EQ(judgement.points[0].estimate.mean, (Searching{TradeOff, kOverX}.Of("loss").mean));
+}
+
+TEST(Optimum, IsNoPartOfAPrediction) {
+  const Searching searching{.loss = TradeOff,
+                            .search = kOverX,
+                            .more =
+                                "define.time = 'F * x'\npredict.x_seen = { rate = 'O', "
+                                "exponent = 0, clock = 'time' }"};
+  EXPECT_THAT([&] { std::ignore = searching.Run(); },
+              testing::ThrowsMessage<InputError>(HasSubstr("x is searched")));
 }
 
 TEST(Optimum, FollowsASlantedValleyInTwoKeysPastSettingsThatDiverge) {

@@ -41,14 +41,13 @@ TEST(LossSurface, AStrayRunDoesNotMoveTheLaw) {
   EXPECT_NEAR(Value(study, "a"), 0.28 / 0.62, 0.003);
 }
 
-TEST(LossSurface, CheckpointsOfOneRunCountOnce) {
-  constexpr int kStudies = 40;
+int CoveredOf(int studies, int models) {
   std::mt19937_64 bits(1);
   std::normal_distribution<double> normal;
   int covered = 0;
-  for (int study = 0; study < kStudies; ++study) {
+  for (int study = 0; study < studies; ++study) {
     Runs runs{"t", {"N", "D", "loss"}, {}, {}};
-    for (int model = 0; model < 7; ++model) {
+    for (int model = 0; model < models; ++model) {
       const double size = 1e7 * std::pow(2.5, model);
       const double luck = normal(bits);
       for (int checkpoint = 0; checkpoint < 10; ++checkpoint) {
@@ -61,8 +60,12 @@ TEST(LossSurface, CheckpointsOfOneRunCountOnce) {
     covered +=
         std::ranges::find(estimates, "alpha", &Fitted::name)->interval.Contains(0.34) ? 1 : 0;
   }
+  return covered;
+}
+
+TEST(LossSurface, CheckpointsOfOneRunCountOnce) {
   // A 95% interval misses more than 6 of 40 for one seed in 300.
-  EXPECT_GE(covered, kStudies - 6);
+  for (const int models : {4, 7}) EXPECT_GE(CoveredOf(40, models), 40 - 6) << models;
 }
 
 TEST(LossSurface, OneRatioOfTokensToSizeIsRefused) {

@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "curve_shifts.h"
+#include "further_curves.h"
 #include "ratecheck/verify/statistics.h"
 
 namespace ratecheck {
@@ -19,6 +20,7 @@ using internal::Shift;
 using internal::ShiftKind;
 
 constexpr double kKindsOfShift = 3;
+constexpr int kMostNamed = 6;
 
 // By a name that tells a claim's checks apart.
 std::map<std::string, const CheckResult*> ChecksOf(const ClaimResult& claim) {
@@ -44,6 +46,10 @@ std::map<std::string, std::string> SettingsOf(const ClaimResult& claim) {
       sizes.push_back(fmt::format("{:.9g}", point.size));
     settings[fmt::format("{} for {}", check->judgement.size_name, name)] =
         fmt::to_string(fmt::join(sizes, ", "));
+    if (const auto& grid = check->grid) {
+      settings[fmt::format("{} for {}", grid->ratios.row_name, name)] =
+          fmt::format("{:.9g}", fmt::join(grid->ratios.rows, ", "));
+    }
   }
   return settings;
 }
@@ -75,6 +81,8 @@ bool HasNumbers(const CheckResult& check) {
   });
 }
 
+bool IsNearlyEqual(double a, double b) { return std::abs(a - b) <= 1e-8 * std::abs(a); }
+
 struct Test {
   std::size_t claim;
   std::string check;
@@ -93,18 +101,16 @@ class Comparer {
     const auto now = ChecksOf(after);
     for (const auto& [name, old] : ChecksOf(before)) {
       const auto found = now.find(name);
-      if (found == now.end() ||
-          found->second->judgement.points.size() != old->judgement.points.size())
-        continue;
+      if (found == now.end()) continue;
       const CheckResult& check = *found->second;
-      if (HasNumbers(*old) != HasNumbers(check))
-        Flag(change, fmt::format("{}: {}", name, check.judgement.finding));
-      if (old->predicted_exponent != check.predicted_exponent)
+      if (old->predicted_exponent != check.predicted_exponent || old->over != check.over)
         change.findings.push_back(
             fmt::format("{} is now claimed to be {}", name, check.judgement.claim));
-      for (const Shift& shift : internal::ShiftsBetween(*old, check, same_method_)) {
-        same_numbers = same_numbers && shift.size == 0;
-        tests_.push_back({changes_.claims.size() - 1, name, shift});
+      same_numbers &= AddCurves(name, *old, check, change);
+      const auto further = internal::FurtherCurves(check, *old);
+      for (const auto& [which, curve] : internal::FurtherCurves(*old, check)) {
+        if (further.contains(which))
+          same_numbers &= AddCurves(name + which, curve, further.at(which), change);
       }
     }
     CompareVerdicts(before, after, same_numbers, change);
@@ -121,6 +127,7 @@ class Comparer {
     for (const Test& test : tests_) noisy[test.shift.kind] += test.shift.standard_error > 0 ? 1 : 0;
     std::ranges::stable_sort(tests_, {}, [](const Test& test) { return test.shift.kind; });
     std::set<std::pair<std::size_t, std::string>> moved;
+    std::map<std::size_t, int> named;
     std::map<Subject, double> least_seen;
     for (const auto& [claim, check, shift] : tests_) {
       const double tail = kFalseAlarmRate / kKindsOfShift / std::max(noisy[shift.kind], 1.0) / 2;
@@ -132,7 +139,9 @@ class Comparer {
       // A single size is named only if nothing more general says it.
       if (!real || (!moved.emplace(claim, check).second && shift.kind == ShiftKind::kPoint))
         continue;
-      Flag(changes_.claims[claim], fmt::format("{}: {}", check, shift.text));
+      // All rows of a grid may move together.
+      if (++named[claim] <= kMostNamed)
+        Flag(changes_.claims[claim], fmt::format("{}: {}", check, shift.text));
     }
     NoteBlindSpots(least_seen);
     std::ranges::stable_sort(changes_.claims, {}, &ClaimChange::change);
@@ -142,6 +151,26 @@ class Comparer {
  private:
   using Subject =
       std::tuple<std::size_t, std::string, ShiftKind>;  // A claim, its check, and what of it.
+
+  // Returns whether they have the very same numbers.
+  bool AddCurves(const std::string& name, const CheckResult& before, const CheckResult& after,
+                 ClaimChange& change) {
+    if (!std::ranges::equal(before.judgement.points, after.judgement.points, IsNearlyEqual,
+                            &MeasuredPoint::size, &MeasuredPoint::size))
+      return true;
+    if (HasNumbers(before) != HasNumbers(after)) {
+      const std::string& finding = after.judgement.finding;
+      Flag(change,
+           fmt::format("{}: {}", name,
+                       finding.empty() ? "a value is missing in one of the runs" : finding));
+    }
+    bool same = true;
+    for (const Shift& shift : internal::ShiftsBetween(before, after, same_method_)) {
+      same = same && shift.size == 0;
+      tests_.push_back({changes_.claims.size() - 1, name, shift});
+    }
+    return same;
+  }
 
   // "Within noise" says little where the noise is large.
   void NoteBlindSpots(const std::map<Subject, double>& least_seen) {

@@ -39,7 +39,9 @@ LawBootstrap::LawBootstrap(const std::vector<LawPoint>& points, std::vector<doub
         i);
   }
   for (auto& run : by_run) runs_.push_back(std::move(run.second));
-  shares_noise_ = runs_.size() > 1 && RunsMissAlike();
+  // The law can absorb nearly all the luck of so few model sizes, and then no test shows it.
+  constexpr std::size_t kFewRuns = 4;
+  shares_noise_ = runs_.size() > 1 && ((terms > 1 && runs_.size() <= kFewRuns) || RunsMissAlike());
 }
 
 double LawBootstrap::typical_miss() const {

@@ -93,18 +93,17 @@ class GridJudge {
                          .size_name = last.size_name()};
     result_.noise = NoiseOf(last);
     result_.over = of.text;
-    for (const Point& point : last.points()) {
-      axes_[0].sizes.push_back(point.size);
-      result_.judgement.points.push_back(
-          {point.size, point.estimate, point.replicates(), point.diverged});
-    }
+    for (const Point& point : last.points()) axes_[0].sizes.push_back(point.size);
     HeatMap& map = result_.grid.emplace().ratios = {surface.row_name, surface.rows, axes_[0].sizes};
     for (const Curve& curve : surface.curves) {
+      GridRow& row = result_.grid->rows.emplace_back(GridRow{.noise = NoiseOf(curve)});
       for (const Point& point : curve.points()) {
+        row.points.push_back({point.size, point.estimate, point.replicates(), point.diverged});
         values_.push_back(point.estimate.mean - claim.declared.floor);
         map.cells.push_back(values_.back() / of.At(map.cells.size()));
       }
     }
+    result_.judgement.points = result_.grid->rows.back().points;
   }
 
   // On the rays that suit a claim of this order.

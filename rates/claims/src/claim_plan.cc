@@ -7,18 +7,16 @@
 
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
+#include "search_plan.h"
 
 namespace ratecheck::rates {
 namespace {
 
 void CheckOtherIsSolvable(const ClaimSpec& claim, const Sweep& sweep) {
   if (!claim.other || !claim.other->solved) return;
-  for (const auto& sized : sweep.other_setups) {
-    const std::string objection = SolverObjection({&sized.second});
-    if (!objection.empty())
-      Reject(claim.where, "the second curve of {} cannot be solved: {}", claim.record.id,
-             objection);
-  }
+  const std::string objection = SolverObjection(Sweep{sweep.size_name, sweep.other_setups});
+  if (!objection.empty())
+    Reject(claim.where, "the second curve of {} cannot be solved: {}", claim.record.id, objection);
 }
 
 // A claim that something levels off would hold for no reason.
@@ -35,7 +33,7 @@ void CheckSweptKeyMatters(const ClaimSpec& claim, const Sweep& sweep) {
 
 bool SizeChangesNothing(const Sweep& sweep) {
   const auto& [first, last] = std::pair(*sweep.setups.begin(), *sweep.setups.rbegin());
-  if (!sweep.reads_optimum()) return first.second == last.second;
+  if (!sweep.search) return first.second == last.second;
   const std::map<Place, Setup>& tried = sweep.search->setups.at(first.first);
   if (tried.empty()) return false;
   const std::optional<Trial> small = sweep.search->trial(first.first, tried.begin()->first);
@@ -44,20 +42,22 @@ bool SizeChangesNothing(const Sweep& sweep) {
 }
 
 // A prediction is fixed before the search has found anything.
-void CheckNamesNothingSearched(const ClaimSpec& claim, const PredictionSpec& prediction) {
-  if (!claim.search || claim.search->reads_middle) return;
-  for (const char* key : {"of", "equals", "at_most", "at_least"}) {
-    const Entry* formula = prediction.entries.Find(key);
-    if (formula == nullptr) continue;
-    for (const std::string& name : UsedNames(*formula)) {
-      if (std::ranges::count(claim.search->keys, name, &SearchedKey::name) == 0 &&
-          std::ranges::count(claim.search->Results(), name) == 0)
-        continue;
-      Reject(formula->where,
-             "{0} is searched, so a prediction cannot use it; predict an observed formula, as with "
-             "observe.ratio = \"{1} / ({2})\"",
-             name, prediction.quantity, formula->text);
+void CheckUsesNothingSearched(const ClaimSpec& claim, const EffectiveClaim& effective,
+                              const PredictionSpec& prediction) {
+  if (!claim.search) return;
+  for (const auto& [key, formula] : prediction.entries.items()) {
+    // A clock may hold logarithms of the key, which are much the same throughout its range.
+    constexpr double kLikeALogarithm = 0.25;
+    std::string searched =
+        SearchedKeyIn(formula, key.ends_with("clock") ? kLikeALogarithm : 0, claim, effective);
+    for (const std::string& result : claim.search->Results()) {
+      if (key != "tolerance_reason" && formula.text.find(result) != kNone) searched = result;
     }
+    if (searched.empty()) continue;
+    Reject(formula.where,
+           "{} is searched, so a prediction cannot use it; predict an observed formula, as with "
+           "observe.ratio = \"{} / ({})\"",
+           searched, prediction.quantity, formula.text);
   }
 }
 
@@ -134,8 +134,7 @@ void DescribeSetting(const ClaimSpec& claim, const EffectiveClaim& effective, Sc
   if (claim.method == Method::kSolve) result.setting.push_back({kMethodSetting, "solve"});
   if (claim.search) DescribeSearch(*claim.search, result.setting);
   // They would show the middle of the searched range, or one row of the grid.
-  if ((claim.search && !claim.search->reads_middle) || !claim.second_sweep.empty())
-    result.columns.clear();
+  if (claim.search || !claim.second_sweep.empty()) result.columns.clear();
   for (const PredictionSpec& prediction : effective.layer.predictions) {
     const Entry* clock = prediction.entries.Find("clock");
     if (clock == nullptr || std::ranges::count(result.columns, clock->text, &Column::name) > 0)
@@ -160,7 +159,7 @@ void AddCeilings(const ClaimSpec& claim, Scope& scope, Evidence& evidence) {
 
 void RestOnSolver(const ClaimSpec& claim, Evidence& evidence) {
   for (const Sweep* sweep : evidence.Sweeps()) {
-    if (const std::string objection = SolverObjection(sweep->SetupsToRun()); !objection.empty())
+    if (const std::string objection = SolverObjection(*sweep); !objection.empty())
       Reject(claim.where, "{} cannot be solved: {}", claim.record.id, objection);
   }
   if (std::ranges::any_of(evidence.checks, &Check::about_single_runs))
@@ -173,18 +172,16 @@ void RestOnSolver(const ClaimSpec& claim, Evidence& evidence) {
 void DescribeSearch(const SearchSpec& search, std::vector<Setting>& setting) {
   for (std::size_t k = 0; k < search.keys.size(); ++k) {
     const SearchedKey& key = search.keys[k];
-    if (!search.reads_middle)
-      std::erase_if(setting, [&](const Setting& s) { return s.name == key.name; });
+    std::erase_if(setting, [&](const Setting& s) { return s.name == key.name; });
     std::string aim =
         fmt::format("with the {} {}", search.maximize ? "most" : "least", search.goal.text);
     if (search.until)
       aim = (k == 0 ? "that first meets " : "that best meets ") + search.until->text;
     setting.push_back(
-        {search.Result(k),
-         search.refines && !search.reads_middle
-             ? fmt::format("the {} {}, starting from {} to {}", key.name, aim, key.from.text,
-                           key.to.text)
-             : fmt::format("the {} from {} to {} {}", key.name, key.from.text, key.to.text, aim)});
+        {search.Result(k), search.refines ? fmt::format("the {} {}, starting from {} to {}",
+                                                        key.name, aim, key.from.text, key.to.text)
+                                          : fmt::format("the {} from {} to {} {}", key.name,
+                                                        key.from.text, key.to.text, aim)});
   }
 }
 
@@ -217,7 +214,7 @@ Evidence MakeEvidence(const ClaimSpec& claim, const EffectiveClaim& effective,
   Evidence evidence{MakeSweep(claim, effective, {claim.source}, claim.other)};
   CheckOtherIsSolvable(claim, evidence.sweep);
   for (const PredictionSpec& prediction : effective.layer.predictions) {
-    CheckNamesNothingSearched(claim, prediction);
+    CheckUsesNothingSearched(claim, effective, prediction);
     const Check& check = evidence.checks.emplace_back(MakeCheck(prediction, scopes, other_scopes));
     if (!claim.source->is_recorded() && claim.second_sweep.empty())
       CheckSizesSuit(check, scopes, prediction.where);
@@ -227,8 +224,6 @@ Evidence MakeEvidence(const ClaimSpec& claim, const EffectiveClaim& effective,
     }
     CheckSolverGives(evidence.sweep, check.quantity, prediction.where);
     if (!std::holds_alternative<Comparison>(check.prediction)) continue;
-    if (claim.search && claim.search->reads_middle)
-      Reject(prediction.where, "a comparison goes with a search from format 3 on; use format = 3");
     if (claim.observed.Find(check.quantity) == nullptr &&
         evidence.sweep.SearchFor(check.quantity) == nullptr)
       claim.other->source->QuantityIndex(check.quantity, prediction.where);

@@ -40,8 +40,8 @@ PlannedCurve PlanCurve(ClaimSpec spec, const EffectiveClaim& effective, const Cu
     planned.settings.push_back(fmt::to_string(fmt::join(words, ", ")));
     if (effective.method != Method::kSolve) continue;
     CheckSolverGives(sweep, "y", curve.y.where);
-    if (const std::string objection = SolverObjection(sweep.SetupsToRun()); !objection.empty())
-      Reject(spec.where, "{}", objection);
+    if (const std::string objection = SolverObjection(sweep); !objection.empty())
+      Reject(spec.where, "{} cannot be solved: {}", spec.record.id, objection);
   }
   return planned;
 }

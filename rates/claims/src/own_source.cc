@@ -71,7 +71,7 @@ std::vector<std::string> NamesOfSize(const TomlTable& claim, int format) {
   return names;
 }
 
-std::vector<std::string> QuantitiesOf(const TomlTable& claim, int format) {
+std::vector<std::string> QuantitiesOf(const TomlTable& claim) {
   std::vector<std::string> names = claim.Strings("quantities");
   AddDrawnQuantities(claim, names);
   const bool searches = claim.HasTable("search");
@@ -84,7 +84,7 @@ std::vector<std::string> QuantitiesOf(const TomlTable& claim, int format) {
       if (!computed && std::ranges::count(names, name) == 0) names.push_back(name);
     }
   }
-  if (searches && format >= kFormat3) AddSearchedQuantities(claim, names);
+  if (searches) AddSearchedQuantities(claim, names);
   if (names.empty() || std::ranges::count(names, "") > 0) {
     Reject(claim.Where(), "it names nothing to measure; add {}, or list the names in quantities",
            claim.Has("title") ? "a curve whose y is measured"
@@ -106,7 +106,7 @@ std::unique_ptr<Source> ReadCommand(const TomlTable& claim, int format) {
                    .random = claim.FlagOr("random", false),
                    .keys = {},
                    .definitions = claim.Table("define").Keys(),
-                   .quantities = QuantitiesOf(claim, format),
+                   .quantities = QuantitiesOf(claim),
                    .where = where,
                    .names_of_size = NamesOfSize(claim, format),
                    .format = format};
@@ -116,7 +116,7 @@ std::unique_ptr<Source> ReadCommand(const TomlTable& claim, int format) {
   if (claim.Has("timeout")) spec.timeout = claim.Positive("timeout");
   for (const std::string& name : SweptNames(claim))
     spec.keys.push_back({name, "1", Domain::Above(0), Role::kData, "the size"});
-  if (claim.HasTable("search") && format >= kFormat3) {
+  if (claim.HasTable("search")) {
     for (const std::string& name : claim.Table("search").Strings("over")) {
       if (!IsOwnName(claim, name)) spec.keys.push_back({name, "1", {}, Role::kData, "searched"});
     }
@@ -167,8 +167,8 @@ void ReadOwnSource(const TomlTable& claim, SourceSet& sources, ClaimSpec& spec) 
     std::vector<std::string> files = claim.Strings("file");
     for (std::string& file : files) file = FolderOf(claim.Where()) / file;
     if (files.empty()) Reject(claim.Where("file"), "name at least one file");
-    spec.source = &sources.Keep(MakeTableSource(
-        files, SweptNames(claim)[0], QuantitiesOf(claim, spec.format), claim.Where("sweep")));
+    spec.source = &sources.Keep(
+        MakeTableSource(files, SweptNames(claim)[0], QuantitiesOf(claim), claim.Where("sweep")));
   } else if (!claim.Has("experiment")) {
     Reject(claim.Where(), "it lacks the key 'experiment', 'command' or 'file'; add one");
   }

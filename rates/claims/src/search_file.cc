@@ -45,8 +45,7 @@ std::vector<SearchedKey> ReadKeys(const TomlTable& table, const ClaimSpec& spec,
     if (spec.VariedKey(name) == nullptr) reader.CheckOwnName(name, where);
     const auto own = [&](const char* key) { return ForKey(table, key, keys.size(), names.size()); };
     const Entry usual_count{names.size() == 1 ? "7" : "5", where};
-    keys.push_back({name, own("from"), own("to"),
-                    table.Has("count") || spec.format < kFormat3 ? own("count") : usual_count,
+    keys.push_back({name, own("from"), own("to"), table.Has("count") ? own("count") : usual_count,
                     std::ranges::count(whole, name) > 0});
   }
   return keys;
@@ -97,14 +96,8 @@ std::optional<SearchSpec> ReadSearch(const TomlTable& parent, const ClaimSpec& s
   SearchSpec search{.keys = ReadKeys(table, spec, reader),
                     .goal = {table.Text(goals[0]), table.Where(goals[0])},
                     .maximize = table.Has("maximize"),
-                    .refines = table.FlagOr("refine", true),
-                    .reads_middle = spec.format < kFormat3};
+                    .refines = table.FlagOr("refine", true)};
   if (table.Has("until")) ReadCondition(Entry(search.goal), search);
-  if (search.reads_middle) {
-    if (search.keys.size() > 1)
-      Reject(table.Where("over"), "several keys need format 3; begin the file with format = 3");
-    spec.source->QuantityIndex(search.goal.text, search.goal.where);
-  }
   return search;
 }
 

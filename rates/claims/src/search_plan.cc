@@ -61,6 +61,12 @@ Lattice GridAt(const ClaimSpec& claim, const EffectiveClaim& effective, double s
   return grid;
 }
 
+Place MiddleOf(const Lattice& grid) {
+  Place middle;
+  for (const std::vector<double>& values : grid) middle.push_back(values[values.size() / 2]);
+  return middle;
+}
+
 Scope ScopeAt(const ClaimSpec& claim, const EffectiveClaim& effective, const OtherCurve& curve,
               double size, const Place& place) {
   Entries entries = EntriesAt(claim, effective, size);
@@ -144,12 +150,33 @@ std::vector<Place> PlacesOf(const Lattice& lattice) {
 
 Scope MiddleScope(const ClaimSpec& claim, const EffectiveClaim& effective, const OtherCurve& curve,
                   double size) {
-  Place middle;
-  if (claim.search) {
-    for (const std::vector<double>& values : GridAt(claim, effective, size))
-      middle.push_back(values[values.size() / 2]);
-  }
+  const Place middle = claim.search ? MiddleOf(GridAt(claim, effective, size)) : Place();
   return ScopeAt(claim, effective, curve, size, middle);
+}
+
+std::string SearchedKeyIn(const Entry& formula, double most_power, const ClaimSpec& claim,
+                          const EffectiveClaim& effective) {
+  const double size = std::ranges::max(effective.sizes.values);
+  const auto value_at = [&](const Place& place) -> std::optional<double> {
+    try {
+      return ScopeAt(claim, effective, {claim.source}, size, place).Number(formula);
+    } catch (const InputError&) {
+      return std::nullopt;  // It is a word, or the source does not take that setting.
+    }
+  };
+  const Lattice grid = GridAt(claim, effective, size);
+  const std::optional<double> in_the_middle = value_at(MiddleOf(grid));
+  for (std::size_t k = 0; in_the_middle && k < grid.size(); ++k) {
+    Place place = MiddleOf(grid);
+    for (const double end : {grid[k].front(), grid[k].back()}) {
+      place[k] = end;
+      const double value = value_at(place).value_or(*in_the_middle);
+      const double most = 1e-9 + most_power * std::abs(std::log(end / MiddleOf(grid)[k]));
+      if (value != *in_the_middle && !(std::abs(std::log(value / *in_the_middle)) <= most))
+        return claim.search->keys[k].name;
+    }
+  }
+  return "";
 }
 
 Search MakeSearch(const ClaimSpec& claim, const EffectiveClaim& effective, const OtherCurve& curve,
@@ -161,18 +188,15 @@ Search MakeSearch(const ClaimSpec& claim, const EffectiveClaim& effective, const
   SortNames(search.spec.goal, true, first, *maker, search);
   if (search.inputs.empty())
     Reject(search.spec.goal.where, "the search uses no measured quantity; name one");
-  if (!search.spec.reads_middle) {
-    for (const Observed& formula : formulas) {
-      if (formula.constants.empty()) continue;
-      for (const auto& item : formula.constants.begin()->second)
-        maker->constants.insert(item.first);
-    }
-    // A control may break an assumption on purpose, and is then not held to it.
-    std::ranges::copy_if(claim.assumptions, std::back_inserter(maker->walls), [&](const Entry& a) {
-      return curve.source == claim.source &&
-             std::ranges::all_of(middles, [&](auto& sized) { return sized.second.Number(a) != 0; });
-    });
+  for (const Observed& formula : formulas) {
+    if (formula.constants.empty()) continue;
+    for (const auto& item : formula.constants.begin()->second) maker->constants.insert(item.first);
   }
+  // A control may break an assumption on purpose, and is then not held to it.
+  std::ranges::copy_if(claim.assumptions, std::back_inserter(maker->walls), [&](const Entry& a) {
+    return curve.source == claim.source &&
+           std::ranges::all_of(middles, [&](auto& sized) { return sized.second.Number(a) != 0; });
+  });
 
   for (const auto& sized : middles) {
     Lattice& grid = search.grids[sized.first] = GridAt(claim, effective, sized.first);

@@ -13,4 +13,9 @@ Scope MiddleScope(const ClaimSpec& claim, const EffectiveClaim& effective, const
 Search MakeSearch(const ClaimSpec& claim, const EffectiveClaim& effective, const OtherCurve& curve,
                   const std::vector<Observed>& formulas, Scopes& middles);
 
+// One that the formula's value changes with by more than that power, also through a definition, or
+// nothing.
+std::string SearchedKeyIn(const Entry& formula, double most_power, const ClaimSpec& claim,
+                          const EffectiveClaim& effective);
+
 }  // namespace ratecheck::rates

@@ -58,7 +58,7 @@ void PlanApproach(const ClaimSpec& claim, EffectiveClaim simulated, const Plan& 
   } catch (const InputError&) {
     return;  // The claim never asked for these sizes, so a fault at them costs only the picture.
   }
-  if (!approach.checks.empty() && SolverObjection(approach.sweep.SetupsToRun()).empty())
+  if (!approach.checks.empty() && SolverObjection(approach.sweep).empty())
     solver.approach = approach;
 }
 
@@ -96,8 +96,8 @@ void PlanSolver(const ClaimSpec& claim, const EffectiveClaim& simulated,
   std::ranges::copy_if(
       described.setting, std::back_inserter(result.setting),
       [&](const Setting& s) { return std::ranges::count(plan.result.setting, s) == 0; });
-  result.reason = SolverObjection(solver.solved.SetupsToRun());
-  if (result.reason.empty()) result.reason = SolverObjection(solver.evidence.sweep.SetupsToRun());
+  result.reason = SolverObjection(solver.solved);
+  if (result.reason.empty()) result.reason = SolverObjection(solver.evidence.sweep);
   if (result.reason.empty()) plan.solver = solver;
 }
 

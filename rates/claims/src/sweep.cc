@@ -199,10 +199,8 @@ Sweep MakeSweep(const ClaimSpec& claim, const EffectiveClaim& effective, const O
   bool needs_other_search = false;
   for (const auto& [name, formula] : claim.observed.items()) {
     sweep.observed.push_back(MakeObserved(claim.format, name, formula, sweep, scopes));
-    for (const std::string& input : sweep.observed.back().inputs) {
-      needs_other_search |= input.starts_with(kOtherPrefix) &&
-                            (sweep.reads_optimum() || sweep.SearchFor(input) != nullptr);
-    }
+    for (const std::string& input : sweep.observed.back().inputs)
+      needs_other_search |= input.starts_with(kOtherPrefix);
   }
   if (!claim.search) return sweep;
   sweep.search = MakeSearch(claim, effective, curve, sweep.observed, scopes);
@@ -212,15 +210,21 @@ Sweep MakeSweep(const ClaimSpec& claim, const EffectiveClaim& effective, const O
   return sweep;
 }
 
-std::string SolverObjection(const std::vector<const Setup*>& setups) {
+std::string SolverObjection(const Setup& setup) {
+  if (setup.method != Method::kSolve) return "";
   // Controls and related claims ask about the same setups again.
   thread_local std::map<Setup, std::string> objections;
-  for (const Setup* setup : setups) {
-    const auto [known, is_new] = objections.try_emplace(*setup);
-    if (is_new) known->second = setup->source->SolverObjection(*setup);
-    if (!known->second.empty()) return known->second;
-  }
-  return "";
+  if (!objections.contains(setup)) objections.emplace(setup, setup.source->SolverObjection(setup));
+  return objections.at(setup);
+}
+
+std::string SolverObjection(const Sweep& sweep) {
+  std::string first;
+  sweep.ForEachToRun([&](double size, const Setup& setup) {
+    if (first.empty() && !SolverObjection(setup).empty())
+      first = fmt::format("at {} = {:g} {}", sweep.size_name, size, SolverObjection(setup));
+  });
+  return first;
 }
 
 void CheckSolverGives(const Sweep& sweep, const std::string& quantity, const std::string& where) {

@@ -76,6 +76,9 @@ void AddVerify(CommandLine& line, CommonOptions& common) {
   command.Flag(
       "--no-cache", "Neither use nor store finished runs",
       [options] { options->use_cache = false; }, "--cache");
+  command.Flag(
+      "--reuse", "Use the stored runs of your programs, which you know to be unchanged",
+      [&common] { common.runner.reuse = true; }, "--no-cache");
   command.Option("--shard", "I/N", "Run part I, from 1 to N, for ratecheck merge",
                  [options](const std::string& text) { options->shard = ParseShard(text); });
   command.Flag("--no-mpi", "Under mpirun or srun, let each rank run on its own",

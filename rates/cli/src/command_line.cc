@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "ratecheck/input/errors.h"
+#include "ratecheck/reports/output.h"
+#include "ratecheck/running/shards.h"
 #include "ratecheck/running/threads.h"
 
 namespace ratecheck::rates {
@@ -38,16 +40,60 @@ Reply CommandLine::Run(int argc, const char* const* argv) {
     return {fmt::format("{}\n", version.what())};
   } catch (const CLI::Success&) {
     return {app_.help()};
+  } catch (const InputError&) {
+    WithdrawEarlierVerdicts();
+    throw;
   } catch (const CLI::ParseError& error) {
+    WithdrawEarlierVerdicts();
     // A misspelt flag is the cause, and a required one that is missing only the effect.
     if (!app_.remaining(true).empty()) RejectExtra(app_.remaining(true).front());
     Reject("", "{}; see --help", error.what());
   }
   if (app_.get_subcommands().empty())
     Reject("", "name a command, such as verify; --help lists them");
+  const ReportFolder renewed = WithdrawEarlierVerdicts();
   if (common_.json && common_.exports.table)
     Reject("", "--json and --table both take standard output; remove one");
-  return commands_.at(app_.get_subcommands().front())();
+  Reply reply = commands_.at(app_.get_subcommands().front())();
+  if (renewed) reports::SetOutdated(*renewed, false);
+  return reply;
+}
+
+// It reads the flags as they were typed, since a fault in one may have kept others from their
+// effect.
+ReportFolder CommandLine::WithdrawEarlierVerdicts() {
+  if (app_.get_subcommands().empty()) return std::nullopt;
+  const CLI::App& command = *app_.get_subcommands().front();
+  const auto typed = [&](const char* name) {
+    const CLI::Option* option = command.get_option_no_throw(name);
+    return option != nullptr ? option->results() : std::vector<std::string>();
+  };
+  for (const std::string& path : typed("--junit"))
+    reports::Output::Remove(path, reports::FileKind::kJunit);
+  for (const std::string& path : typed("--markdown"))
+    reports::Output::Remove(path, reports::FileKind::kSummary);
+
+  // calibrate keeps a report's verdicts.
+  if (command.get_name() == "calibrate") return std::nullopt;
+  ReportFolder folder;
+  if (!typed("--out").empty()) {
+    folder = typed("--out")[0];
+  } else if (command.get_option_no_throw("--no-report") != nullptr &&
+             typed("--no-report").empty()) {
+    folder = CommonOptions().out;
+    for (const std::string& shard : typed("--shard")) *folder /= FolderOfShard(ParseShard(shard));
+  }
+  if (!folder || folder->empty()) return std::nullopt;
+  const auto is_read = [&](const std::string& input) {
+    std::error_code absent;
+    return equivalent(input, *folder, absent) ||
+           equivalent(input, *folder / reports::kResultsName, absent);
+  };
+  if (std::ranges::any_of(typed("results"), is_read) ||
+      std::ranges::any_of(typed("shards"), is_read))
+    return std::nullopt;
+  reports::SetOutdated(*folder, true);
+  return folder;
 }
 
 void CommandLine::RejectExtra(const std::string& argument) const {
@@ -70,18 +116,15 @@ void CommandLine::RejectExtra(const std::string& argument) const {
 void AddSeedAndThreads(Command& command, CommonOptions& common) {
   command.Count("--seed", "Seed of all randomness (default 1)", common.runner.seed, 0,
                 std::numeric_limits<std::uint64_t>::max());
-  command.Count("--threads", "Changes the speed only (default: all cores)", common.runner.threads,
-                1, kMostThreads);
+  command.Option("--threads", "N", "Runs at a time (default: all cores)",
+                 [&](const std::string& text) {
+                   common.runner.threads = ParseCount("--threads", text, 1, kMostThreads);
+                   common.runner.threads_are_given = true;
+                 });
 }
 
 void AddJunit(Command& command, CommonOptions& common) {
-  command.Option("--junit", "FILE.xml", "Write the verdicts as JUnit XML too",
-                 [&](const std::string& path) {
-                   // So that a slip cannot overwrite an input.
-                   if (!path.ends_with(".xml") && !path.starts_with("/dev/"))
-                     Reject("", "--junit is '{}', but must name a file that ends in .xml", path);
-                   common.junit = path;
-                 });
+  command.Option("--junit", "FILE.xml", "Write the verdicts as JUnit XML too", common.junit);
 }
 
 void AddPlots(Command& command, CommonOptions& common) {

@@ -71,6 +71,8 @@ class CommandLine {
   Reply Run(int argc, const char* const* argv);
 
  private:
+  // So that they cannot pass for this command's if it fails. Returns the folder that it marked.
+  ReportFolder WithdrawEarlierVerdicts();
   [[noreturn]] void RejectExtra(const std::string& argument) const;
 
   CommonOptions& common_;

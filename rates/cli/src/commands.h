@@ -87,6 +87,11 @@ Reply MeasureGrid(const GridOptions& options, const CommonOptions& common);
 Reply CalibrateMethod(std::size_t curves, const CommonOptions& common);
 
 Build ThisBuild();
+// Within the default report folder.
+std::string FolderOfShard(const ShardResult& shard);
+
+// Throws if the report, the plots or the JUnit file cannot be written, before any of them is.
+void PrepareOutputs(const ReportFolder& out, const CommonOptions& common);
 
 // Adds those of the flags' assignments that one of the sources has a key for.
 inline std::vector<Assignment> AssignmentsFor(std::vector<std::string> typed,

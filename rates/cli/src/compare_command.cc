@@ -7,11 +7,8 @@
 namespace ratecheck::rates {
 
 Reply CompareRuns(const CompareOptions& options, const CommonOptions& common) {
-  if (options.markdown.ends_with(".json") || options.markdown.ends_with(".gz"))
-    Reject("", "--markdown is '{}', which would overwrite results; name a file such as summary.md",
-           options.markdown);
   const Results baseline = LoadResults(options.baseline);
-  const Results now = LoadResults(options.now);
+  const Results now = LoadLatestResults(options.now);
   const auto check = [](const Results& results, const std::string& name) {
     if (std::ranges::any_of(results.claims,
                             [](const ClaimResult& c) { return c.verdict.has_value(); }))

@@ -3,40 +3,44 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <fstream>
-
+#include "commands.h"
 #include "ratecheck/input/errors.h"
-#include "ratecheck/reports/report.h"
+#include "ratecheck/input/files.h"
+#include "ratecheck/reports/output.h"
 #include "ratecheck/reports/summary.h"
 #include "report_folder.h"
 
 namespace ratecheck::rates {
 namespace {
 
-std::string InFormatOf(const std::string& path, const reports::Plot& plot) {
-  if (path.ends_with(".pdf")) return reports::ToPdf(plot);
-  return path.ends_with(".csv") ? reports::ToCsv(plot) : reports::ToSvg(plot);
+using reports::FileKind;
+
+FileKind KindOfPlot(const std::string& path) {
+  if (path.ends_with(".pdf")) return FileKind::kPdf;
+  return path.ends_with(".csv") ? FileKind::kCsv : FileKind::kSvg;
 }
 
-// A slip must not cost the user a table of measurements.
-void KeepForeignTable(const std::string& path) {
-  if (!path.ends_with(".csv") || !std::filesystem::is_regular_file(path)) return;
-  std::string heading;
-  std::ifstream file(path);
-  std::getline(file, heading);
-  if (!heading.empty() && heading != reports::kCurvesHeading && heading != reports::kMapHeading)
-    Reject(path, "it is not the data of a plot, and would be overwritten; choose another name");
+std::string InFormatOf(const std::string& path, const reports::Plot& plot) {
+  if (KindOfPlot(path) == FileKind::kPdf) return reports::ToPdf(plot);
+  return KindOfPlot(path) == FileKind::kCsv ? reports::ToCsv(plot) : reports::ToSvg(plot);
 }
 
 }  // namespace
 
 void CheckPlotFile(const std::string& path) {
   if (path.ends_with(".pdf") && !reports::HasPdf()) Reject("--plot", "{}", reports::kNoPdf);
-  KeepForeignTable(path);
   if (path.ends_with(".svg") || path.ends_with(".pdf") || path.ends_with(".csv") ||
       path.starts_with("/dev/"))
     return;
   Reject("", "--plot is '{}', but must name a file that ends in .svg, .pdf or .csv", path);
+}
+
+void PrepareOutputs(const ReportFolder& out, const CommonOptions& common) {
+  const reports::Output output(DataFilesRead());
+  for (const std::string& path : common.exports.plot_files)
+    output.CheckFile(path, KindOfPlot(path));
+  if (!common.junit.empty()) output.CheckFile(common.junit, FileKind::kJunit);
+  PrepareReportFolder(out);
 }
 
 std::string SavePlots(const Results& results, const std::optional<reports::Plot>& main,
@@ -50,13 +54,16 @@ std::string SavePlots(const Results& results, const std::optional<reports::Plot>
   const std::vector<reports::NamedPlot> plots = reports::AllPlots(results);
   std::vector<std::string> endings = {"svg", "csv"};
   if (reports::HasPdf()) endings.emplace_back("pdf");
+  const reports::Output output(DataFilesRead());
+  std::vector<reports::File> files;
   for (const auto& [name, plot] : plots) {
     for (const std::string& ending : endings) {
       const std::string path = fmt::format("{}/{}.{}", exports.plot_folder, name, ending);
-      KeepForeignTable(path);
-      reports::WriteFile(path, InFormatOf(path, plot));
+      output.CheckFile(path, KindOfPlot(path));
+      files.push_back({path, InFormatOf(path, plot)});
     }
   }
+  for (const auto& [path, content] : files) output.WriteFile(path, content);
   return lines + fmt::format("Plots: {} in {}, as {}\n", plots.size(),
                              reports::OneLine(exports.plot_folder), fmt::join(endings, ", "));
 }

@@ -101,9 +101,10 @@ Reply FitTable(FitOptions options, const ReportFolder& out, const CommonOptions&
 
   Results results = ResultsOf(fits, options, "ratecheck " + ShellCommand(common.arguments));
   results.build = ThisBuild();
-  PrepareReportFolder(out);
-  std::string written = SaveReport(results, out) + SaveJunit(results, common.junit);
+  PrepareOutputs(out, common);
+  std::string written = SaveReport(results, out);
   written += SavePlots(results, MainPlot(results), common.exports);
+  written += SaveJunit(results, common.junit);
   const ExitCode code = ExitCodeOf(JointVerdict(fits));
   if (common.exports.table) return {FitsTable(fits, *common.exports.table), code};
   return {common.json ? FitsJson(fits) : FitsText(fits) + written, code};

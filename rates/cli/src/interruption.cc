@@ -1,13 +1,16 @@
 #include "interruption.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 
+#include "ratecheck/input/text.h"
 #include "ratecheck/reports/summary.h"
 #include "ratecheck/sources/process.h"
 
@@ -32,11 +35,27 @@ void Stop(uv_signal_t* /*watcher*/, int signal) {
 
 }  // namespace
 
-void PrepareForInterruption(const std::optional<Cache>& cache, Rank rank) {
-  if (cache) {
-    how_to_resume =
-        fmt::format("Finished runs are kept in {}; the same command goes on from there.\n",
-                    reports::OneLine(cache->folder().string()));
+// No signal tells of a parent's death on every system, but an orphan gets another parent.
+void EndWithParent() {
+  constexpr const char* kVariable = "RATECHECK_PARENT";
+  constexpr unsigned kPauseMilliseconds = 100;
+  const std::string parent = Environment(kVariable);
+  if (parent.empty()) return;
+  unsetenv(kVariable);
+  std::thread([parent] {
+    while (std::to_string(getppid()) == parent) uv_sleep(kPauseMilliseconds);
+    KillRunningPrograms();
+    std::_Exit(EXIT_FAILURE);
+  }).detach();
+}
+
+void PrepareForInterruption(const RunnerOptions& options, Rank rank) {
+  if (options.cache) {
+    const bool needs_flag = !options.command.empty() && !options.reuse;
+    how_to_resume = fmt::format(
+        "Finished runs are kept in {}; {}.\n", reports::OneLine(options.cache->folder().string()),
+        needs_flag ? "if your programs stay unchanged, add --reuse to go on from there"
+                   : "the same command goes on from there");
   }
   if (rank != Rank::kAlone) linger_milliseconds = kRankLingerMilliseconds;
   if (rank == Rank::kAlone) last_words = "\nratecheck: interrupted.\n" + how_to_resume;

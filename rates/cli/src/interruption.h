@@ -1,10 +1,9 @@
 // What the user is told when a run ends early.
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "ratecheck/running/cache.h"
+#include "ratecheck/running/runner.h"
 
 namespace ratecheck::rates {
 
@@ -12,7 +11,10 @@ enum class Rank { kAlone, kFirst, kOther };
 
 // From now on Ctrl-C and its kin also end the programs that were started, and say how to go on.
 // Call it before any thread starts.
-void PrepareForInterruption(const std::optional<Cache>& cache, Rank rank);
+void PrepareForInterruption(const RunnerOptions& options, Rank rank);
+
+// If RATECHECK_PARENT names the process that started this one, both end together. Python sets it.
+void EndWithParent();
 
 // A line on where the finished runs are, or nothing.
 const std::string& HowToResume();

@@ -10,6 +10,7 @@
 #include "interruption.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
+#include "ratecheck/reports/output.h"
 #include "ratecheck/reports/summary.h"
 #include "ratecheck/running/threads.h"
 
@@ -50,6 +51,7 @@ int Main(int argc, const char* const* argv) {
   sigaddset(&child_ended, SIGCHLD);
   pthread_sigmask(SIG_UNBLOCK, &child_ended, nullptr);
   try {
+    EndWithParent();
     CommonOptions common;
     common.runner.threads = DefaultThreads();
     common.runner.display = {&std::cerr, IsCapableTerminal(STDERR_FILENO)};
@@ -64,6 +66,8 @@ int Main(int argc, const char* const* argv) {
     return static_cast<int>(reply.code);
   } catch (const InputError& error) {
     return Fail(ExitCode::kBadInput, reports::OneLine(error.what()));
+  } catch (const reports::Protected& refusal) {
+    return Fail(ExitCode::kBadInput, reports::OneLine(refusal.what()));
   } catch (const RunFailure& failure) {
     return Fail(ExitCode::kFailure, failure.what());
   } catch (const std::bad_alloc&) {

@@ -60,9 +60,9 @@ std::vector<GridPoint> MakeGrid(const Source& experiment, std::vector<Assignment
       rest /= assignment.values.size();
     }
     grid.push_back({Scope(experiment, entries, method).MakeSetup()});
-    const std::string objection =
-        method == Method::kSolve ? SolverObjection({&grid.back().setup}) : "";
-    if (!objection.empty()) Reject("", "{}. Use --method simulate", objection);
+    const std::string objection = SolverObjection(grid.back().setup);
+    if (!objection.empty())
+      Reject(Describe(grid.back().setup), "{}. Use --method simulate", objection);
   }
   return grid;
 }
@@ -236,13 +236,16 @@ Reply MeasureGrid(const GridOptions& options, const CommonOptions& common) {
   RunnerOptions runner_options = common.runner;
   if (options.cache) {
     runner_options.cache = OpenCache(options.cache, common.runner.warnings);
-    PrepareForInterruption(runner_options.cache, Rank::kAlone);
+    PrepareForInterruption(runner_options, Rank::kAlone);
   }
   Runner runner(runner_options);
   for (const GridPoint& point : grid) runner.Request(point.setup, options.replicates);
   runner.Run(experiment.name);
-  for (GridPoint& point : grid)
+  for (GridPoint& point : grid) {
+    if (runner.IsUnsolved(point.setup))
+      Reject(Describe(point.setup), "{}. Use --method simulate", kUnsolvedReason);
     Summarize(runner.OutcomesOf(point.setup, options.replicates), point);
+  }
 
   if (!common.json)
     return {GridText(grid, assignments, shown, options.replicates, common.runner.seed)};

@@ -1,10 +1,8 @@
 #include "report_folder.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cstdlib>
-#include <fstream>
+#include <random>
 #include <stdexcept>
 #include <system_error>
 
@@ -12,7 +10,7 @@
 #include "ratecheck/input/files.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/reports/ci.h"
-#include "ratecheck/reports/report.h"
+#include "ratecheck/reports/output.h"
 #include "ratecheck/reports/results_json.h"
 #include "ratecheck/reports/summary.h"
 
@@ -25,18 +23,29 @@ constexpr std::size_t kLargestResults = 256 << 20;
 
 // Says where the results went, or nothing if that failed too.
 std::string Rescue(const Results& results) {
-  constexpr int kSuffixLength = 5;
   std::error_code ignored;
-  std::string path = fs::temp_directory_path(ignored) / "ratecheck-results-XXXXXX.json";
-  const int descriptor = mkstemps(path.data(), kSuffixLength);
-  if (descriptor < 0) return "";
-  close(descriptor);
-  if (!(std::ofstream(path) << reports::ToJson(results) << std::flush)) {
-    fs::remove(path, ignored);
+  const std::string path = fs::temp_directory_path(ignored) /
+                           fmt::format("ratecheck-results-{:08x}.json", std::random_device()());
+  try {
+    reports::Output().WriteFile(path, reports::ToJson(results));
+  } catch (const reports::Unwritable&) {
     return "";
   }
   return fmt::format(". The results are kept; render them with: ratecheck report {} --out DIR",
                      ShellQuote(path));
+}
+
+fs::path ResultsFile(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored) ? path / reports::kResultsName : path;
+}
+
+Results ParseResults(const fs::path& file, std::string_view content) {
+  try {
+    return reports::ResultsFromJson(content);
+  } catch (const reports::MalformedResults& error) {
+    Reject(file.string(), "cannot read it as the results of ratecheck verify: {}", error.what());
+  }
 }
 
 }  // namespace
@@ -45,8 +54,10 @@ void PrepareReportFolder(const ReportFolder& folder) {
   if (!folder) return;
   if (folder->empty()) Reject("", "--out is empty; name a folder");
   try {
-    reports::PrepareFolder(*folder);
-  } catch (const reports::UnusableFolder& error) {
+    reports::Output::CheckFolder(*folder);
+  } catch (const reports::Protected&) {
+    throw;
+  } catch (const reports::Unwritable& error) {
     Reject("", "{}; choose another folder with --out", error.what());
   }
 }
@@ -54,15 +65,17 @@ void PrepareReportFolder(const ReportFolder& folder) {
 std::string SaveReport(const Results& results, const ReportFolder& folder) {
   if (!folder) return "";
   try {
-    reports::WriteReport(*folder, reports::RenderReport(results));
-  } catch (const reports::UnusableFolder& error) {
-    throw std::runtime_error(error.what() + Rescue(results));
+    reports::Output(DataFilesRead()).WriteReport(*folder, reports::RenderReport(results));
+  } catch (const reports::Protected& refusal) {
+    throw reports::Protected(refusal.what() + Rescue(results));
+  } catch (const reports::Unwritable& error) {
+    throw reports::Unwritable(error.what() + Rescue(results));
   }
   return fmt::format("Report: {}\n", (*folder / reports::kIndexName).string());
 }
 
 std::string SaveFile(std::string_view kind, const std::string& path, std::string_view content) {
-  reports::WriteFile(path, content);
+  reports::Output(DataFilesRead()).WriteFile(path, content);
   return fmt::format("{}: {}\n", kind, reports::OneLine(path));
 }
 
@@ -71,18 +84,26 @@ std::string SaveJunit(const Results& results, const std::string& path) {
 }
 
 Results LoadResults(const fs::path& path) {
-  std::error_code ignored;
-  const fs::path file = fs::is_directory(path, ignored) ? path / reports::kResultsName : path;
-  try {
-    return reports::ResultsFromJson(ReadDataFile(file, kLargestResults));
-  } catch (const reports::MalformedResults& error) {
-    Reject(file.string(), "cannot read it as the results of ratecheck verify: {}", error.what());
-  }
+  const fs::path file = ResultsFile(path);
+  return ParseResults(file, ReadDataFile(file, kLargestResults));
 }
 
+Results LoadLatestResults(const fs::path& path) {
+  const fs::path file = ResultsFile(path);
+  if (file.filename() == reports::kResultsName && reports::IsOutdated(file.parent_path())) {
+    Reject(file.string(),
+           "it is outdated, since the last command to write there did not finish; give that "
+           "command again, or remove {} to use the earlier results",
+           (file.parent_path() / reports::kOutdatedName).string());
+  }
+  return LoadResults(file);
+}
+
+// They are about to be replaced, so they do not count as an input.
 std::optional<Results> EarlierResults(const ReportFolder& folder) {
   if (!folder || !fs::exists(*folder / reports::kResultsName)) return std::nullopt;
-  return LoadResults(*folder);
+  const fs::path file = *folder / reports::kResultsName;
+  return ParseResults(file, ReadFile(file, kLargestResults));
 }
 
 }  // namespace ratecheck::rates

@@ -26,7 +26,9 @@ std::string SaveJunit(const Results& results, const std::string& path);
 
 // From results.json, plain or gzipped, or the folder that holds it. Throws InputError.
 Results LoadResults(const std::filesystem::path& path);
-// The same for the report in a folder, if it has one.
+// The same, but not from a report that a later command failed to replace.
+Results LoadLatestResults(const std::filesystem::path& path);
+// Those of the report in a folder, if it has one.
 std::optional<Results> EarlierResults(const ReportFolder& folder);
 
 }  // namespace ratecheck::rates

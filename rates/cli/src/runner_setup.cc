@@ -65,7 +65,7 @@ std::unique_ptr<Cluster> LeadOrServe(const VerifyOptions& options, const CommonO
       JoinCluster({common.runner.threads, ShellCommand(common.arguments),
                    static_cast<double>(options.rank_timeout), launch.tasks});
   if (cluster->leads()) return cluster;
-  PrepareForInterruption(std::nullopt, Rank::kOther);
+  PrepareForInterruption({}, Rank::kOther);
   // Not before the first job, so that only the first rank complains of bad input.
   std::mutex mutex;
   SourceSet sources = AsSources(BuiltInExperiments());

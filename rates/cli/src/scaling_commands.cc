@@ -24,7 +24,7 @@ Reply Present(Study study, const Runs& runs, const ReportFolder& out, const Comm
   main.estimates = study.estimates;
   main.notes = study.notes;
   const Results results{.seed = common.runner.seed, .build = ThisBuild(), .figures = study.figures};
-  PrepareReportFolder(out);
+  PrepareOutputs(out, common);
   std::string written = SaveReport(results, out);
   written += SavePlots(results, reports::PlotOf(main), common.exports);
 

@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <functional>
 #include <ostream>
+#include <ranges>
 
 #include "commands.h"
 #include "interruption.h"
 #include "ratecheck/claims/plan.h"
 #include "ratecheck/experiments/experiment.h"
+#include "ratecheck/input/digest.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/reports/results_json.h"
 #include "ratecheck/reports/summary.h"
@@ -57,6 +59,19 @@ Plans PlansOf(const Selection& selection, const VerifyOptions& options,
                     options.replicates, common.runner.seed});
 }
 
+// Nothing unless a program is among the sources.
+std::string CommandWithPrograms(const Selection& selection, const Results& begun) {
+  const auto is_program = [](const Selected& claim) { return claim.spec.source->is_program(); };
+  if (std::ranges::none_of(selection.claims, is_program)) return "";
+  std::string command =
+      fmt::format("{} {} {}", begun.seed, begun.budget, begun.shard ? begun.shard->index : 0);
+  for (const Selected& claim : selection.claims | std::views::filter(is_program)) {
+    command += fmt::format("\n{} {}", std::filesystem::weakly_canonical(claim.spec.file).string(),
+                           claim.spec.record.id);
+  }
+  return Digest(command);
+}
+
 // Figures count only where no claim was selected. `record` finds an item's result.
 template <typename Whole, typename Record>
 bool NothingRuns(const Whole& whole, Record record) {
@@ -80,7 +95,6 @@ void CheckOnePlot(const Whole& whole, Record record, const Exports& exports) {
 
 std::string SaveAll(const Results& results, const ReportFolder& out, const CommonOptions& common) {
   std::string lines = SaveReport(results, out);
-  lines += SaveJunit(results, common.junit);
   std::optional<reports::Plot> plot;
   const auto claim = std::ranges::find(results.claims, "", &ClaimResult::control_of);
   if (!results.figures.empty()) {
@@ -88,7 +102,9 @@ std::string SaveAll(const Results& results, const ReportFolder& out, const Commo
   } else if (claim != results.claims.end() && !claim->checks.empty()) {
     plot = reports::PlotsOf(*claim).at(0);
   }
-  return lines + SavePlots(results, plot, common.exports);
+  lines += SavePlots(results, plot, common.exports);
+  // Last, so that no failure leaves one behind.
+  return lines + SaveJunit(results, common.junit);
 }
 
 std::string OutputFor(const Results& results, const std::string& text,
@@ -107,6 +123,10 @@ Reply Conclude(const Results& results, const std::vector<std::string>& asked_for
 }
 
 }  // namespace
+
+std::string FolderOfShard(const ShardResult& shard) {
+  return fmt::format("shard-{}-of-{}", shard.index, shard.count);
+}
 
 Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
   const std::unique_ptr<Cluster> cluster = LeadOrServe(options, common);
@@ -134,23 +154,18 @@ Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
     shard.asked_for = asked_for;
     shard.papers = std::exchange(results.papers, {});
     plans = ShardOf(plans, shard);
-    if (out && !common.out_is_given)
-      *out /= fmt::format("shard-{}-of-{}", shard.index, shard.count);
+    if (out && !common.out_is_given) *out /= FolderOfShard(shard);
   }
   RunnerOptions runner_options = common.runner;
   if (options.use_cache) runner_options.cache = OpenCache(options.cache, common.runner.warnings);
   runner_options.cluster = cluster.get();
-  PrepareReportFolder(out);
-  // If this run fails, CI must not show an earlier one's verdicts.
-  std::error_code absent;
-  if (std::filesystem::is_regular_file(common.junit, absent))
-    std::filesystem::remove(common.junit, absent);
-  PrepareForInterruption(runner_options.cache, cluster ? Rank::kFirst : Rank::kAlone);
+  runner_options.command = CommandWithPrograms(selection, results);
+  PrepareOutputs(out, common);
+  PrepareForInterruption(runner_options, cluster ? Rank::kFirst : Rank::kAlone);
 
   Runner runner(runner_options);
   results.claims = CheckClaims(plans.claims, runner);
   results.figures = MeasureFigures(plans.figures, runner);
-  runner.Finish();
   results.calibration = EarlierCalibration(out);
   if (std::ostream* log = common.runner.display.out; log != nullptr && runner.stored_runs() > 0) {
     *log << fmt::format(
@@ -164,10 +179,10 @@ Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
 Reply Merge(const std::vector<std::string>& shard_files, const CommonOptions& common) {
   std::vector<NamedResults> shards;
   shards.reserve(shard_files.size());
-  for (const std::string& file : shard_files) shards.push_back({file, LoadResults(file)});
+  for (const std::string& file : shard_files) shards.push_back({file, LoadLatestResults(file)});
   Results results = MergeShards(shards);
   CheckOnePlot(results, std::identity(), common.exports);
-  PrepareReportFolder(common.out);
+  PrepareOutputs(common.out, common);
   results.calibration = EarlierCalibration(common.out);
   return Conclude(results, shards[0].results.shard->asked_for,
                   NothingRuns(results, std::identity()), common.out, common);
@@ -176,7 +191,7 @@ Reply Merge(const std::vector<std::string>& shard_files, const CommonOptions& co
 Reply Report(const std::string& results_file, const CommonOptions& common) {
   const Results results = LoadResults(results_file);
   CheckOnePlot(results, std::identity(), common.exports);
-  PrepareReportFolder(common.out);
+  PrepareOutputs(common.out, common);
   return {OutputFor(results, SaveAll(results, common.out, common), common)};
 }
 

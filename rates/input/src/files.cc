@@ -10,13 +10,19 @@
 #include <cerrno>
 #include <fstream>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <system_error>
+
 #include "ratecheck/input/errors.h"
 
 namespace ratecheck::rates {
 namespace {
 
 using namespace std::string_view_literals;
+
+std::mutex files_read_mutex;
+std::set<std::filesystem::path> files_read;
 
 // Whether all of `bytes` is valid in that encoding. `text`, if given, receives it as UTF-8.
 bool Convert(std::string& bytes, const char* encoding, std::string* text) {
@@ -58,6 +64,10 @@ std::string ReadDataFile(const std::string& path, std::size_t most_bytes) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
       path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), gzclose);
   if (!file) RejectData(name, "cannot read it: {}", std::generic_category().message(errno));
+  {
+    const std::scoped_lock lock(files_read_mutex);
+    files_read.insert(std::filesystem::absolute(path == "-" ? "/dev/stdin" : path));
+  }
   const auto check_size = [&](std::size_t bytes) {
     if (bytes <= most_bytes) return;
     RejectData(name, "it holds more than the limit of {} MiB; use a part of it", most_bytes >> 20);
@@ -83,6 +93,11 @@ std::string ReadDataFile(const std::string& path, std::size_t most_bytes) {
   if (status != Z_OK) RejectData(name, "its gzip stream is damaged; fetch it again");
   if (content.empty()) RejectData(name, "it is empty");
   return content;
+}
+
+std::vector<std::filesystem::path> DataFilesRead() {
+  const std::scoped_lock lock(files_read_mutex);
+  return {files_read.begin(), files_read.end()};
 }
 
 std::vector<std::string> MatchingFiles(const std::string& pattern) {

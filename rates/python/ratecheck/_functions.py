@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._keywords import RunKeys, python_errors
 from ._result import Result
+from ._sizes import WholeSizes
 from ._tables import numbers
 
 if TYPE_CHECKING:
@@ -64,11 +65,13 @@ class _Function:
             raise ValueError("sizes must be a list of different finite numbers")
         # So that range(n) works for a size such as 1e3.
         whole = (self.sizes % 1 == 0).all() and self.sizes.max() < 2**53
-        self.typed_sizes = self.sizes.astype(np.int64) if whole else self.sizes
+        self.typed_sizes = self.sizes.astype(np.int64).view(WholeSizes) if whole else self.sizes
 
     def _call(self, size: object, seed: Any, shape: tuple[int, ...]) -> Any:
         if self.seed_name == "rng":
             seed = np.random.default_rng(seed)
+        elif self.seed_name == "seeds":
+            seed = seed.copy()
         bound = self.signature.bind_partial()
         for name, argument in ((self.size_name, size), (self.seed_name, seed)):
             if name is not None:

@@ -72,6 +72,7 @@ def in_python_terms(message: str) -> str:
             return name
         return f"{name}='{flag[2]}'" if flag[2].isalpha() else f"{name}={flag[2]}"
 
+    message = message.replace("add --reuse", "pass reuse=True")
     message = re.sub(r"end a rate in text with .*? prediction", "pass --limit 0", message)
     # These take any word, so only in this message is it clear that one follows.
     if " so they may be different curves" in message:

@@ -38,6 +38,7 @@ def _run(command: str, flags: Mapping[str, object], arguments: Iterable[str],
                 words.append(f"--{flag}" if value is True else f"--{flag}={value}")
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output, subprocess.Popen(
             [*words, "--", *arguments], stdout=output, stderr=subprocess.PIPE,
+            env={**os.environ, "RATECHECK_PARENT": str(os.getpid())},
             encoding="utf-8", errors="replace") as process:
         last_message = ""
         try:
@@ -46,6 +47,8 @@ def _run(command: str, flags: Mapping[str, object], arguments: Iterable[str],
                 sys.stderr.write(line)
         except BaseException:
             process.terminate()
+            # It ends by saying how to go on.
+            sys.stderr.write(in_python_terms(process.communicate()[1]))
             raise
         code = process.wait()
         if code in _VERDICT_CODES:
@@ -137,11 +140,13 @@ def verify(*claims: str | os.PathLike[str], only: str | Sequence[str] = (),
            budget: Literal["quick", "standard", "deep"] = "quick",
            set: Mapping[str, object] | None = None, replicates: int | None = None, seed: int = 1,
            threads: int | None = None, cache: bool | str | os.PathLike[str] = True,
-           out: str | os.PathLike[str] | None = None, progress: bool = True) -> Report:
+           reuse: bool = False, out: str | os.PathLike[str] | None = None,
+           progress: bool = True) -> Report:
     """Checks claim files, or built-in claims by id or glob. A claim file may run programs.
 
     The keywords are the flags of `ratecheck verify`. A report is written only if `out` names a
-    folder. In a test, write `assert ratecheck.verify("claims.toml")`.
+    folder. In a test, write `assert ratecheck.verify("claims.toml")`. Your programs run afresh,
+    unless `reuse=True` says that they are unchanged.
 
     Raises:
         ValueError: If a claim file cannot be read.
@@ -150,5 +155,5 @@ def verify(*claims: str | os.PathLike[str], only: str | Sequence[str] = (),
     flags = {"only": [only] if isinstance(only, str) else list(only), "budget": budget,
              "set": _assignments(set or {}), "replicates": replicates, "seed": seed,
              "threads": threads, "no-cache": cache is False, "out": out, "no-report": out is None,
-             "cache": None if isinstance(cache, bool) else cache}
+             "cache": None if isinstance(cache, bool) else cache, "reuse": reuse}
     return Report(*_run("verify", flags, [os.fspath(claim) for claim in claims], progress))

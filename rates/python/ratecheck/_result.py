@@ -66,13 +66,18 @@ class Result:
         return self._finding.svg().decode(errors="replace") if self._finding.has_plot else None
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the plot as .svg, or as .pdf at a column's width, or its data as .csv."""
+        """Writes the plot as .svg, or as .pdf at a column's width, or its data as .csv.
+
+        Raises:
+            ValueError: If the file exists, and is an input or not such a plot from ratecheck.
+            OSError: If it cannot be written. An earlier file then stays whole.
+        """
         file = pathlib.Path(path)
         writers = {".svg": self._finding.svg, ".pdf": self._finding.pdf, ".csv": self._finding.csv}
         if file.suffix not in writers:
             raise ValueError(f"'{file}' must end in .svg, .pdf or .csv; for others, use plot()")
         with python_errors():
-            file.write_bytes(writers[file.suffix]())
+            _core.write_file(os.fsencode(file), writers[file.suffix]())
 
     def plot(self, ax: Axes | None = None, label: str | None = None) -> Axes:
         """Draws the measurements and the lines through them, and returns the matplotlib axis.

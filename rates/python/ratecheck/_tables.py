@@ -21,11 +21,11 @@ Columns = list[tuple[str, list[str]]]
 
 
 def numbers(values: Any, what: str) -> NDArray[np.float64]:
-    """As an array, or ValueError with `what` in its message."""
+    """As a new array, since its owner may fill it again, or ValueError naming `what`."""
     try:
         if values is None or np.iscomplexobj(values):
             raise TypeError("got None" if values is None else "got complex ones")
-        return np.ma.filled(np.ma.asarray(values, dtype=np.float64), np.nan)  # type: ignore
+        return np.ma.filled(np.ma.array(values, np.float64, copy=True), np.nan)  # type: ignore
     except (TypeError, ValueError, RuntimeError) as error:
         raise ValueError(f"{what} must be real numbers, in rows of one length: {error}") from None
 

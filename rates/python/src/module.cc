@@ -8,6 +8,8 @@
 #include "judging.h"
 #include "ratecheck/input/digest.h"
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/files.h"
+#include "ratecheck/reports/output.h"
 #include "ratecheck/reports/results_json.h"
 
 namespace ratecheck::rates {
@@ -158,8 +160,17 @@ void BindJudging(py::module_& module) {
 }  // namespace ratecheck::rates
 
 PYBIND11_MODULE(_core, module) {
+  namespace reports = ratecheck::reports;
   using ratecheck::rates::InputError;
   pybind11::register_local_exception<InputError>(module, "InputError", PyExc_ValueError);
+  pybind11::register_local_exception<reports::Unwritable>(module, "Unwritable", PyExc_OSError);
+  module.def("write_file", [](const std::string& path, const std::string& content) {
+    try {
+      reports::Output(ratecheck::rates::DataFilesRead()).WriteFile(path, content);
+    } catch (const reports::Protected& refusal) {
+      throw InputError(refusal.what());
+    }
+  });
   module.attr("version") = RATECHECK_VERSION;
   ratecheck::rates::BindFinding(module);
   ratecheck::rates::BindJudging(module);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <fstream>
 #include <mutex>
 #include <random>
@@ -109,7 +110,10 @@ std::string CacheKey(const Setup& setup, std::uint64_t seed) {
 Cache::Cache(fs::path folder) : folder_(std::move(folder)) {
   fs::create_directories(FolderOf("").parent_path());
   std::random_device entropy;
-  writer_ = fmt::format("{:08x}{:08x}", entropy(), entropy());
+  // The t sorts it after the names without a time, which are all hexadecimal.
+  const std::chrono::microseconds now = std::chrono::duration_cast<std::chrono::microseconds>(
+      std::chrono::system_clock::now().time_since_epoch());
+  writer_ = fmt::format("t{:016x}{:08x}{:08x}", now.count(), entropy(), entropy());
 }
 
 void Cache::CheckWritable() const {
@@ -123,30 +127,41 @@ fs::path Cache::FolderOf(const std::string& key) const {
 
 fs::path Cache::FormerFileOf(const std::string& key) const { return folder_ / "v1" / key; }
 
-Cache::Found Cache::Load(const std::string& key, std::size_t first, std::size_t end) const {
-  Found found{std::vector<std::optional<Outcome>>(end - first)};
+std::set<fs::path> Cache::FilesOf(const std::string& key) const {
   std::set<fs::path> files = {FormerFileOf(key)};
   std::error_code absent;
   for (fs::directory_iterator file(FolderOf(key), absent); file != fs::directory_iterator();
        file.increment(absent))
     files.insert(*file);
-  for (const fs::path& file : files) {
-    found.damaged |= !ForEachRecord(file, [&](std::string_view bytes) {
+  return files;
+}
+
+Cache::Found Cache::Load(const std::string& key, std::size_t first, std::size_t end,
+                         const std::string& since) const {
+  Found found{std::vector<std::optional<Outcome>>(end - first)};
+  const std::set<fs::path> files = FilesOf(key);
+  // The newest first, since the first record of a replicate counts.
+  for (auto file = files.rbegin(); file != files.rend() && file->filename() >= since; ++file) {
+    found.damaged |= !ForEachRecord(*file, [&](std::string_view bytes) {
       return ReadRecord(bytes, key, first, found.outcomes);
     });
   }
   return found;
 }
 
+// The folder stays, since another process may be about to store in it.
 void Cache::Discard(const std::string& key) const {
-  for (const fs::path& stored : {FormerFileOf(key), FolderOf(key)}) {
+  for (const fs::path& file : FilesOf(key)) {
     std::error_code error;
-    fs::remove_all(stored, error);
-    // Another process may be removing them too, or storing new ones.
-    if (error && error != std::errc::no_such_file_or_directory &&
-        error != std::errc::directory_not_empty)
-      throw fs::filesystem_error("cannot discard stale runs; use --no-cache", stored, error);
+    fs::remove(file, error);
+    if (error && error != std::errc::no_such_file_or_directory)
+      throw fs::filesystem_error("cannot discard earlier runs; use --no-cache", file, error);
   }
+}
+
+std::string Cache::NewestWriter(const std::string& key) const {
+  const std::set<fs::path> files = FilesOf(key);
+  return files.size() > 1 ? files.rbegin()->filename() : "";
 }
 
 void Cache::Adopt(const Setup& setup, std::uint64_t seed) const {

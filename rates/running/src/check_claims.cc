@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "judge_evidence.h"
 #include "searches.h"
@@ -99,6 +100,14 @@ class ClaimInProgress {
  private:
   void ConsultSolver(const Runner& runner) {
     SolverResult& solver = *result_.solver;
+    std::vector<const Sweep*> sweeps = std::as_const(plan_.solver->evidence).Sweeps();
+    sweeps.insert(sweeps.begin(), &plan_.solver->solved);
+    for (const Sweep* sweep : sweeps) {
+      const std::string refusal = FirstRefusal(*sweep, runner);
+      if (refusal.empty()) continue;
+      solver = {.reason = refusal, .setting = solver.setting};
+      return;
+    }
     std::vector<Column> unshown;
     if (solver.checks.empty()) {
       solver.checks = JudgeEvidence(plan_.solver->evidence, plan_.replicates, runner, unshown);

@@ -23,7 +23,6 @@
 namespace ratecheck::rates {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using std::chrono::microseconds;
 
 enum Tag { kHello, kTask, kReply, kPulse, kStop };
@@ -64,7 +63,7 @@ class MpiCluster final : public Cluster {
   ~MpiCluster() override {
     if (lost_ || !leads()) return;
     for (int rank = 1; rank < size_; ++rank) Send(rank, kStop, 0, "");
-    const Clock::time_point start = Clock::now();
+    const double start = clock_.Read();
     for (int staying = size_ - 1; staying > 0;) {
       if (const auto message = Receive()) staying -= message->tag == kStop ? 1 : 0;
       if (IsOverdue(start)) return;
@@ -99,17 +98,17 @@ class MpiCluster final : public Cluster {
   void Spread(const NextTask& next, const TakeReply& done) override {
     struct Busy {
       std::size_t tasks = 0;
-      Clock::time_point heard = Clock::now();
+      double heard = 0;
     };
     std::map<int, Busy> busy;
     while (true) {
       for (std::optional<Task> task; !idle_.empty() && (task = next()); idle_.pop_back()) {
         Send(idle_.back(), kTask, task->number, task->request);
-        ++busy[idle_.back()].tasks;
+        ++busy.try_emplace(idle_.back(), Busy{0, clock_.Read()}).first->second.tasks;
       }
       if (busy.empty()) return;
       const std::optional<Message> message = Receive();
-      if (message && busy.contains(message->rank)) busy[message->rank].heard = Clock::now();
+      if (message && busy.contains(message->rank)) busy[message->rank].heard = clock_.Read();
       if (message && message->tag == kReply) {
         if (--busy[message->rank].tasks == 0) busy.erase(message->rank);
         idle_.push_back(message->rank);
@@ -125,9 +124,9 @@ class MpiCluster final : public Cluster {
   }
 
   [[noreturn]] void Serve(const Work& work) override {
-    const auto pulse_gap = std::chrono::duration<double>(options_.patience_seconds / 10);
+    const double pulse_gap = options_.patience_seconds / 10;
     std::map<std::size_t, std::future<std::string>> running;
-    Clock::time_point pulsed = Clock::now();
+    double pulsed = clock_.Read();
     for (std::optional<Message> message; !message || message->tag != kStop; message = Receive()) {
       if (message) running[message->number] = std::async(std::launch::async, work, message->text);
       std::erase_if(running, [&](const auto& task) { return !task.second.valid(); });
@@ -135,9 +134,9 @@ class MpiCluster final : public Cluster {
         if (reply.valid() && reply.wait_for(microseconds(0)) == std::future_status::ready)
           Send(0, kReply, number, reply.get());
       }
-      if (running.empty() || Clock::now() - pulsed < pulse_gap) continue;
+      if (running.empty() || clock_.Read() - pulsed < pulse_gap) continue;
       Send(0, kPulse, 0, "");
-      pulsed = Clock::now();
+      pulsed = clock_.Read();
     }
     Send(0, kStop, 0, "");
     Leave();
@@ -152,9 +151,7 @@ class MpiCluster final : public Cluster {
     MPI_Request request = MPI_REQUEST_NULL;
   };
 
-  [[nodiscard]] bool IsOverdue(Clock::time_point since) const {
-    return Clock::now() - since > std::chrono::duration<double>(options_.patience_seconds);
-  }
+  bool IsOverdue(double since) { return clock_.Read() - since > options_.patience_seconds; }
 
   // ClearOutbox completes the request.
   // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
@@ -206,6 +203,7 @@ class MpiCluster final : public Cluster {
   std::vector<int> idle_;  // A rank for each of its free threads.
   std::list<Letter> outbox_;
   Pause pause_;
+  AwakeClock clock_;
 };
 
 }  // namespace

@@ -14,20 +14,6 @@ namespace {
 
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 
-// As formats 1 and 2 have it: from the grid alone.
-PointFormula BestOnGrid(const Search& search, double size) {
-  Values places;
-  std::vector<PointFormula> goals;
-  for (const auto& [place, setup] : search.setups.at(size)) {
-    places.push_back(place[0]);
-    goals.push_back(PointFormula::Measured(setup, search.spec.goal.text));
-  }
-  return PointFormula::Of(goals, [places, maximize = search.spec.maximize](Values heights) {
-    for (double& height : heights) height = maximize ? height : 1 / height;
-    return PeakPlace(places, heights);
-  });
-}
-
 // Makes the formulas of one size, which must not outlive it.
 class PointMaker {
  public:
@@ -39,9 +25,8 @@ class PointMaker {
     if (observed == sweep_.observed.end()) return Input(quantity);
     return PointFormula::Of(observed->formula, [&](const std::string& name) {
       if (std::ranges::count(observed->inputs, name) > 0) return Input(name);
-      return sweep_.reads_optimum()
-                 ? Searched(*sweep_.search, name)
-                 : PointFormula::Constant(observed->constants.at(size_).at(name));
+      return sweep_.search ? Searched(*sweep_.search, name)
+                           : PointFormula::Constant(observed->constants.at(size_).at(name));
     });
   }
 
@@ -50,9 +35,7 @@ class PointMaker {
   PointFormula Input(const std::string& name) {
     const bool of_other = name.starts_with(kOtherPrefix) && !sweep_.other_setups.empty();
     const std::string own = name.substr(of_other ? kOtherPrefix.size() : 0);
-    if (sweep_.reads_optimum())
-      return Searched(of_other ? *sweep_.other_search : *sweep_.search, own);
-    if (const Search* search = sweep_.SearchFor(name)) return BestOnGrid(*search, size_);
+    if (sweep_.search) return Searched(of_other ? *sweep_.other_search : *sweep_.search, own);
     return PointFormula::Measured((of_other ? sweep_.other_setups : sweep_.setups).at(size_), own);
   }
 
@@ -77,7 +60,7 @@ std::size_t Sample::End(double size) const {
 }
 
 void RequestSweep(const Sweep& sweep, const Sample& sample, Runner& runner) {
-  if (!sweep.reads_optimum()) {
+  if (!sweep.search) {
     sweep.ForEachToRun(
         [&](double size, const Setup& setup) { runner.Request(setup, sample.End(size)); });
     return;

@@ -59,8 +59,7 @@ std::vector<Job> MakeJobs(const std::vector<MissingRuns>& needs) {
   return jobs;
 }
 
-std::string Describe(const Job& job) {
-  const Setup& setup = job.setups->front();
+std::string Describe(const Setup& setup) {
   std::vector<std::string> sizes;
   for (const Key& key : setup.source->keys) {
     if (key.domain.whole && key.format == kFormat1)
@@ -80,7 +79,7 @@ void CheckMemory(const std::vector<Job>& jobs, std::size_t threads) {
   const Job& largest = *std::ranges::max_element(jobs, {}, &Job::bytes);
   if (largest.bytes * static_cast<double>(std::min(threads, jobs.size())) <= memory) return;
   Reject("", "{} needs about {:.3g} GiB a thread, and this process may have {:.3g} GiB; use {}",
-         Describe(largest), largest.bytes / kGiB, memory / kGiB,
+         Describe(largest.setups->front()), largest.bytes / kGiB, memory / kGiB,
          largest.bytes > memory ? "smaller sizes" : "fewer --threads");
 }
 

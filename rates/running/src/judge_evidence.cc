@@ -19,23 +19,10 @@ void ExplainMissingValue(const Sweep& sweep, const Curve& curve, CheckResult& ch
     return !std::isfinite(p.estimate.mean) && p.diverged == 0;
   });
   if (point == curve.points().end()) return;
-  Judgement& judgement = check.judgement;
-  const std::string at = fmt::format("at {} = {:g}", curve.size_name(), point->size);
-  const auto formula = std::ranges::find(sweep.observed, check.quantity, &Observed::name);
-  const auto is_searched = [&](const std::string& name) {
-    return sweep.SearchFor(name) != nullptr;
-  };
-  if (!sweep.reads_optimum() &&
-      (is_searched(check.quantity) ||
-       (formula != sweep.observed.end() && std::ranges::any_of(formula->inputs, is_searched)))) {
-    judgement.finding = fmt::format("{} the best {} lies at an end of the searched range", at,
-                                    sweep.search->spec.keys[0].name);
-    judgement.advice = {.runs_cannot_help = !curve.has_runs(), .text = "Widen the search."};
-  } else if (formula != sweep.observed.end()) {
-    judgement.finding =
-        fmt::format("{} the formula for {} gives no finite number", at, check.quantity);
-    judgement.advice = {.runs_cannot_help = true, .text = "Mend the formula."};
-  }
+  if (std::ranges::count(sweep.observed, check.quantity, &Observed::name) == 0) return;
+  check.judgement.finding = fmt::format("at {} = {:g} the formula for {} gives no finite number",
+                                        curve.size_name(), point->size, check.quantity);
+  check.judgement.advice = {.runs_cannot_help = true, .text = "Mend the formula."};
 }
 
 // Whatever its curve looks like, a check cannot stand on a search that failed.
@@ -48,20 +35,6 @@ void AddWhatSearchesFound(const Evidence& evidence, bool noisy, Judgement& judge
     judgement.Withhold(
         problem, {.runs_cannot_help = !noisy, .text = FirstFinding(*sweep, &Found::remedy, false)});
     return;
-  }
-}
-
-void NoteIfReadInTheMiddle(const Sweep& sweep, CheckResult& check) {
-  if (!sweep.search || sweep.reads_optimum()) return;
-  const auto formula = std::ranges::find(sweep.observed, check.quantity, &Observed::name);
-  const auto names =
-      formula == sweep.observed.end() ? std::vector{check.quantity} : formula->inputs;
-  for (const std::string& name : names) {
-    if (sweep.SearchFor(name) != nullptr) continue;
-    check.judgement.notes.push_back(fmt::format(
-        "Warning: in this file's format, {} is measured in the middle of the searched range of {}. "
-        "With format = 3 it is read at the optimum.",
-        name, sweep.search->spec.keys[0].name));
   }
 }
 
@@ -177,12 +150,17 @@ std::vector<CheckResult> JudgeEvidence(const Evidence& evidence, std::size_t rep
   const Setup& first = evidence.sweep.setups.begin()->second;
   for (const Check& check : evidence.checks) {
     CheckResult& result = checks.emplace_back(JudgeCheck(evidence, check, replicates, runner));
-    NoteIfReadInTheMiddle(evidence.sweep, result);
-    if (evidence.sweep.reads_optimum())
+    if (evidence.sweep.search)
       AddWhatSearchesFound(evidence, !first.engine().exact, result.judgement);
+    for (const Sweep* sweep : evidence.Sweeps()) {
+      if (const std::string refusal = FirstRefusal(*sweep, runner); !refusal.empty()) {
+        result.judgement.Withhold(
+            refusal, {.runs_cannot_help = true, .text = "Simulate, or choose other sizes."});
+      }
+    }
   }
   if (!evidence.rows.empty()) return checks;
-  if (evidence.sweep.reads_optimum()) {
+  if (evidence.sweep.search) {
     for (const std::string& found : evidence.sweep.search->spec.Results()) {
       if (std::ranges::count(checks, found, &CheckResult::quantity) == 0)
         columns.push_back(Means(evidence.sweep, found, replicates, runner));
@@ -230,6 +208,7 @@ std::vector<CheckResult> JudgeAgreement(const Plan& plan, const Sample& sample,
 
 std::vector<Approach> TraceApproaches(const Evidence& approach, const Runner& runner) {
   std::vector<Approach> traces;
+  if (!FirstRefusal(approach.sweep, runner).empty()) return traces;
   for (const Check& check : approach.checks) {
     const Declarations& declared = check.As<Rate>()->declared;
     // Any other declaration bends the axes in a way that the plain values do not show.

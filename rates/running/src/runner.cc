@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <future>
 #include <ostream>
+#include <ranges>
 #include <utility>
 
 #include "ratecheck/input/errors.h"
@@ -25,7 +27,7 @@ void AnnounceIfLong(const Job& longest, double seconds, std::ostream* out) {
   if (seconds < kAnnouncedSeconds) return;
   const std::string estimate =
       fmt::format("this would take about {} here, the longest part being {}", Duration(seconds),
-                  Describe(longest));
+                  Describe(longest.setups->front()));
   const char* shortcut =
       longest.setups->front().source->solved_quantities() > 0 ? ", or measure --method solve" : "";
   if (seconds > kRefusedSeconds) Reject("", "{}; use smaller sizes{}", estimate, shortcut);
@@ -37,6 +39,17 @@ void AnnounceIfLong(const Job& longest, double seconds, std::ostream* out) {
 
 }  // namespace
 
+// A program may have been edited before a command began afresh. So that command leaves its mark,
+// and --reuse does not complete its runs with older ones.
+Runner::Runner(RunnerOptions options) : options_(std::move(options)) {
+  if (!options_.cache || options_.command.empty()) return;
+  if (!options_.reuse) {
+    options_.cache->Discard(options_.command);
+    options_.cache->Store(options_.command, 0, {});
+  }
+  afresh_since_ = options_.cache->NewestWriter(options_.command);
+}
+
 void Runner::Request(const Setup& setup, std::size_t replicates) {
   requests_[setup] = setup.engine().exact ? 1 : std::max(requests_[setup], replicates);
 }
@@ -44,21 +57,18 @@ void Runner::Request(const Setup& setup, std::size_t replicates) {
 void Runner::Run(const std::string& label, Announce announce) {
   std::vector<MissingRuns> needs;
   std::size_t damaged = 0;
-  const Requests requests = std::exchange(requests_, {});
-  if (options_.cache) Recheck(requests, label);
-  for (const auto& [setup, replicates] : requests)
+  for (const auto& [setup, replicates] : std::exchange(requests_, {}))
     damaged += Recall(setup, replicates, needs) ? 1 : 0;
   if (damaged > 0 && options_.warnings != nullptr) {
     *options_.warnings << fmt::format(
         "ratecheck: damaged entries in the cache: {}. Their runs are being redone.\n", damaged);
   }
-  RunMissing(needs, label, announce,
-             [&](const Job& job, Outcomes outcomes) { Keep(job, std::move(outcomes)); });
+  RunMissing(needs, label, announce);
 }
 
 void Runner::RunMissing(const std::vector<MissingRuns>& needs, const std::string& label,
-                        Announce announce, const TakeOutcomes& take) {
-  const std::vector<Job> jobs = MakeJobs(needs);
+                        Announce announce) {
+  std::vector<Job> jobs = MakeJobs(needs);
   if (jobs.empty()) return;
   CheckMemory(jobs, options_.threads);
   double seconds = 0;
@@ -72,7 +82,12 @@ void Runner::RunMissing(const std::vector<MissingRuns>& needs, const std::string
   new_runs_ += runs;
   Progress progress(options_.display, fmt::format("{}, {} runs", label, runs), seconds, threads,
                     announce);
-  RunJobs(jobs, progress, take);
+  // Runs side by side would slow each other down, and so bend a curve of timings.
+  const auto alone = std::ranges::stable_partition(jobs, [&](const Job& job) {
+    return options_.threads_are_given || !job.setups->front().engine().may_be_timed;
+  });
+  RunJobs({jobs.begin(), alone.begin()}, progress);
+  for (const Job& job : alone) Keep(job, RunJob(job, progress));
 }
 
 Runner::Known& Runner::KnownOf(const Setup& setup) {
@@ -82,16 +97,24 @@ Runner::Known& Runner::KnownOf(const Setup& setup) {
   return known;
 }
 
+Cache::Found Runner::Stored(const Setup& setup, std::size_t first, std::size_t end) {
+  const std::optional<Cache>& cache = options_.cache;
+  const std::string& key = KnownOf(setup).key;
+  if (cache && !setup.source->is_program()) return cache->Load(key, first, end);
+  if (cache && options_.reuse) {
+    if (first == 0 && afresh_since_.empty()) cache->Adopt(setup, options_.seed);
+    return cache->Load(key, first, end, afresh_since_);
+  }
+  if (cache && first == 0) cache->Discard(key);
+  return {std::vector<std::optional<Outcome>>(end - first)};
+}
+
 bool Runner::Recall(const Setup& setup, std::size_t replicates, std::vector<MissingRuns>& needs) {
   Known& known = KnownOf(setup);
   const std::size_t first = known.outcomes.size();
   if (replicates <= first) return false;
   known.outcomes.resize(replicates);
-  if (!options_.cache) {
-    needs.push_back({setup, first, replicates});
-    return false;
-  }
-  Cache::Found found = options_.cache->Load(known.key, first, replicates);
+  Cache::Found found = Stored(setup, first, replicates);
   const std::size_t needs_before = needs.size();
   for (std::size_t r = first; r < replicates; ++r) {
     if (std::optional<Outcome>& stored = found.outcomes[r - first]) {
@@ -106,10 +129,10 @@ bool Runner::Recall(const Setup& setup, std::size_t replicates, std::vector<Miss
   return found.damaged && needs.size() > needs_before;
 }
 
-void Runner::RunJobs(const std::vector<Job>& jobs, Progress& progress, const TakeOutcomes& take) {
+void Runner::RunJobs(const std::vector<Job>& jobs, Progress& progress) {
   if (options_.cluster == nullptr) {
     RunInOrder(jobs.size(), options_.threads,
-               [&](std::size_t i) { take(jobs[i], RunJob(jobs[i], progress)); });
+               [&](std::size_t i) { Keep(jobs[i], RunJob(jobs[i], progress)); });
     return;
   }
   // Our threads and the other ranks draw from one counter. A failure runs it out, so that no
@@ -126,7 +149,7 @@ void Runner::RunJobs(const std::vector<Job>& jobs, Progress& progress, const Tak
   const auto run_own = [&](std::size_t /*thread*/) {
     stopping_on_failure([&] {
       for (std::size_t i = next++; i < jobs.size(); i = next++)
-        take(jobs[i], RunJob(jobs[i], progress));
+        Keep(jobs[i], RunJob(jobs[i], progress));
     });
   };
   const auto next_task = [&]() -> std::optional<Cluster::Task> {
@@ -137,7 +160,7 @@ void Runner::RunJobs(const std::vector<Job>& jobs, Progress& progress, const Tak
     return Cluster::Task{i, EncodeJob(jobs[i], options_.seed, keys)};
   };
   const auto keep_reply = [&](std::size_t i, int rank, const std::string& reply) {
-    take(jobs[i], DecodeReply(reply, rank));
+    Keep(jobs[i], DecodeReply(reply, rank));
     progress.Advance(jobs[i].seconds);
   };
   std::future<void> own =
@@ -171,26 +194,25 @@ void Runner::Keep(const Job& job, Outcomes outcomes) {
 
 std::size_t Runner::stored_runs() const {
   std::size_t runs = 0;
-  for (const auto& [setup, known] : known_)
-    runs += known.loaded - std::min(known.redone, known.loaded);
+  for (const auto& [setup, known] : known_) runs += known.loaded;
   return runs;
+}
+
+bool Runner::IsUnsolved(const Setup& setup) const {
+  if (setup.method != Method::kSolve) return false;
+  const auto known = known_.find(setup);
+  const auto is_nan = [](double value) { return std::isnan(value); };
+  return known != known_.end() &&
+         std::ranges::any_of(known->second.outcomes | std::views::join, is_nan);
 }
 
 std::optional<std::string> Runner::CacheUse(const std::vector<const Setup*>& setups) const {
   for (const Setup* setup : setups) {
     const auto known = known_.find(*setup);
-    if (known == known_.end() || known->second.loaded <= known->second.redone) continue;
-    if (setup->source->reuse() == Reuse::kIfRepeated) return kCacheRepeated;
-    if (setup->source->reuse() == Reuse::kOnlyToResume) return kCacheResumed;
+    if (setup->source->is_program() && known != known_.end() && known->second.loaded > 0)
+      return kCacheReused;
   }
   return std::nullopt;
-}
-
-void Runner::Finish() const {
-  for (const auto& [setup, known] : known_) {
-    if (options_.cache && setup.source->reuse() == Reuse::kOnlyToResume)
-      options_.cache->Discard(known.key);
-  }
 }
 
 std::span<const Outcome> Runner::OutcomesOf(const Setup& setup, std::size_t replicates) const {

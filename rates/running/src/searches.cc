@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <list>
+#include <set>
 
 #include "threshold.h"
 
@@ -24,6 +25,7 @@ class SearchAtOneSize {
       return false;
     }
     if (!found_.problem.empty()) found_.stencils.clear();
+    found_.unsolved = !found_.problem.empty() && trials_.met_refusal();
     return true;
   }
 
@@ -38,7 +40,7 @@ class SearchAtOneSize {
 void RunSearches(const std::vector<Sought>& sweeps, Runner& runner, const std::string& label) {
   std::list<SearchAtOneSize> open;
   for (const Sought& sought : sweeps) {
-    if (!sought.sweep->reads_optimum()) continue;
+    if (!sought.sweep->search) continue;
     for (std::optional<Search>* search : {&sought.sweep->search, &sought.sweep->other_search}) {
       if (!*search) continue;
       for (const auto& sized : (*search)->grids)
@@ -50,6 +52,23 @@ void RunSearches(const std::vector<Sought>& sweeps, Runner& runner, const std::s
     runner.Run(fmt::format("{}, round {} of the search", label, round),
                round == 1 ? Announce::kAtOnce : Announce::kIfLong);
   }
+}
+
+std::string FirstRefusal(const Sweep& sweep, const Runner& runner) {
+  std::set<double> sizes;
+  for (const std::optional<Search>* search : {&sweep.search, &sweep.other_search}) {
+    if (!*search) continue;
+    for (const auto& [size, found] : (*search)->found) {
+      if (found.unsolved) sizes.insert(size);
+    }
+  }
+  if (!sweep.search) {
+    sweep.ForEachToRun([&](double size, const Setup& setup) {
+      if (runner.IsUnsolved(setup)) sizes.insert(size);
+    });
+  }
+  if (sizes.empty()) return "";
+  return fmt::format("at {} = {:g} {}", sweep.size_name, *sizes.begin(), kUnsolvedReason);
 }
 
 std::string FirstFinding(const Sweep& sweep, std::string Found::*text, bool with_size) {

@@ -22,4 +22,7 @@ void RunSearches(const std::vector<Sought>& sweeps, Runner& runner, const std::s
 // The first of the sweep's searches' findings that has this text, as "at T = 100 the best ...".
 std::string FirstFinding(const Sweep& sweep, std::string Found::*text, bool with_size = true);
 
+// Where a solver refused once it had run, and so left the sweep without a value, or nothing.
+std::string FirstRefusal(const Sweep& sweep, const Runner& runner);
+
 }  // namespace ratecheck::rates

@@ -4,7 +4,6 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -29,16 +28,16 @@ void KeepFreedMemory() {
 #endif
 }
 
-std::size_t AllCores() { return sysconf(_SC_NPROCESSORS_ONLN); }
-
 }  // namespace
 
 std::size_t DefaultThreads() {
-  return ThreadsFor(ThisLaunch(), tbb::info::default_concurrency(), AllCores());
+  static const std::size_t threads =
+      ThreadsFor(ThisLaunch(), tbb::info::default_concurrency(), GroupCpuQuota());
+  return threads;
 }
 
 std::string IdleCoresWarning() {
-  return BindingWarning(ThisLaunch(), tbb::info::default_concurrency(), AllCores());
+  return BindingWarning(ThisLaunch(), tbb::info::default_concurrency(), GroupCpuQuota());
 }
 
 void RunInOrder(std::size_t count, std::size_t threads,

@@ -55,15 +55,20 @@ Trials::Tried Trials::Prepare(const Place& place) {
   bool far = trial->setup.engine().work(trial->setup) > kMostWorkBeyondGrid * most_work_;
   for (std::size_t k = 0; k < place.size(); ++k)
     far = far || place[k] * reach < grid()[k].front() || place[k] > reach * grid()[k].back();
-  const bool solved = trial->setup.method == Method::kSolve;
-  if (far || (solved && !SolverObjection({&trial->setup}).empty()))
-    return {{}, Standing::kOutOfReach, kBadScore};
+  const bool refused = !far && !SolverObjection(trial->setup).empty();
+  met_refusal_ |= refused;
+  if (far || refused) return {{}, Standing::kOutOfReach, kBadScore};
   runner_.Request(trial->setup, batch_.count);
   return {.trial = std::move(trial), .requested_in = round_};
 }
 
-void Trials::AssignScore(Tried& tried) const {
+void Trials::AssignScore(Tried& tried) {
   tried.requested_in.reset();
+  if (runner_.IsUnsolved(tried.trial->setup)) {
+    met_refusal_ = true;
+    tried = {{}, Standing::kOutOfReach, kBadScore};
+    return;
+  }
   const auto runs = GoalOf(search_, *tried.trial).Evaluate(batch_, runner_);
   double sum = 0;
   double finished = 0;

@@ -41,6 +41,7 @@ class Trials {
   // On the runs that choose.
   [[nodiscard]] Estimate Measure(const PointFormula& formula) const;
   [[nodiscard]] bool is_exact() const { return exact_; }
+  [[nodiscard]] bool met_refusal() const { return met_refusal_; }  // A solver's.
   [[nodiscard]] const Search& search() const { return search_; }
   [[nodiscard]] const Lattice& grid() const { return search_.grids.at(size_); }
 
@@ -53,7 +54,7 @@ class Trials {
   };
 
   [[nodiscard]] Tried Prepare(const Place& place);
-  void AssignScore(Tried& tried) const;
+  void AssignScore(Tried& tried);
 
   const Search& search_;
   double size_;
@@ -61,6 +62,7 @@ class Trials {
   double allowed_divergence_;
   Runner& runner_;
   bool exact_ = true;
+  bool met_refusal_ = false;
   double most_work_ = 0;  // Of a setting on the grid.
   std::size_t round_ = 0;
   std::map<Place, Tried> tried_;

@@ -145,7 +145,7 @@ Study StudyLossSurface(Runs runs, bool from_compute, LawOptions options) {
   NoteStrayRun(runs, fit.law, study.notes);
   if (fit.shares_noise) {
     study.notes.emplace_back(
-        "Rows of one model size miss the law alike, as the checkpoints of a run do, so the "
+        "Rows of one model size may share their noise, as the checkpoints of a run do, so the "
         "intervals count each size once.");
   }
   if (fit.shows_no_floor()) study.notes.emplace_back("The losses show no floor.");

@@ -24,10 +24,6 @@ namespace fs = std::filesystem;
 // A larger file is known by its size and its time of change.
 constexpr std::size_t kLargestRead = 256 << 20;
 
-bool IsIgnored(const fs::path& path) {
-  return path.filename().string().starts_with('.') || path.filename() == "__pycache__";
-}
-
 bool IsScript(const fs::path& file) {
   constexpr std::array kEndings = {".py", ".jl",  ".R",  ".r",  ".m",  ".sh",
                                    ".js", ".mjs", ".rb", ".pl", ".lua"};
@@ -72,23 +68,24 @@ void AddScriptsUnder(const fs::path& root, std::set<fs::path>& files) {
         entries.contains(fs::directory_entry(folders[k] / "pyvenv.cfg", ignored));
     if (k > 0 && (installed || entries.size() > kMostEntries)) continue;
     for (const fs::directory_entry& entry : entries) {
-      if (IsIgnored(entry.path()) || entry.path().filename() == "node_modules") continue;
+      const std::string name = entry.path().filename();
+      if (name.starts_with('.') || name == "__pycache__" || name == "node_modules") continue;
       if (entry.is_directory(ignored) && !entry.is_symlink(ignored)) folders.push_back(entry);
       if (IsScript(entry.path()) && entry.is_regular_file(ignored)) files.insert(entry);
     }
   }
 }
 
-void AddTree(const fs::path& root, std::set<fs::path>& files) {
+// Links are followed, but not back into a folder that is `above`. Python and git rewrite their own
+// folders without any change to the program.
+void AddTree(const fs::path& path, std::set<fs::path> above, std::set<fs::path>& files) {
   std::error_code ignored;
-  if (fs::is_regular_file(root, ignored)) files.insert(root);
-  for (fs::recursive_directory_iterator entry(root, ignored); entry != end(entry);
-       entry.increment(ignored)) {
-    if (IsIgnored(entry->path())) {
-      entry.disable_recursion_pending();
-    } else if (entry->is_regular_file(ignored)) {
-      files.insert(*entry);
-    }
+  if (fs::is_regular_file(path, ignored)) files.insert(path);
+  if (!fs::is_directory(path, ignored) || !above.insert(fs::canonical(path, ignored)).second)
+    return;
+  for (fs::directory_iterator entry(path, ignored); entry != end(entry); entry.increment(ignored)) {
+    const fs::path name = entry->path().filename();
+    if (name != "__pycache__" && name != ".git") AddTree(*entry, above, files);
   }
 }
 
@@ -117,7 +114,7 @@ std::string DigestOfInputs(const std::vector<std::string>& arguments,
     }
     for (const fs::path& scripts : folders) AddScriptsUnder(scripts, files);
   }
-  for (const std::string& path : depends) AddTree(base / path, files);
+  for (const std::string& path : depends) AddTree(base / path, {}, files);
   std::string all = base;
   for (const fs::path& file : files)
     all += fmt::format("\n{} {}", file.string(), DigestOfFile(file));

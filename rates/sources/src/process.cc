@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -15,6 +14,7 @@
 #include <span>
 #include <sstream>
 #include <system_error>
+#include <utility>
 
 #include "strays.h"
 
@@ -34,18 +34,27 @@ void CheckResources(int status) {
                             "cannot start a program; use fewer --threads");
 }
 
-// Without what makes a process a rank, or a program that uses MPI would try to join our job.
+// A launcher tells a rank who it is in variables with these prefixes. With them, a program that
+// uses MPI would try to join our job, and mpirun would refuse to start. Users' settings stay.
+bool IsOfLauncher(std::string_view variable) {
+  constexpr std::array kOfLaunchers = {"OMPI_", "PMIX_", "PRTE_", "PMI_", "OPAL_USER_PARAMS_GIVEN"};
+  constexpr std::array kOfUsers = {"OMPI_MCA_", "PMIX_MCA_", "PRTE_MCA_", "OMPI_ALLOW_RUN_AS_ROOT"};
+  constexpr std::array kSetLikeUsers = {"OMPI_MCA_ess", "OMPI_MCA_orte", "OMPI_MCA_pmix",
+                                        "OMPI_MCA_initial_wdir", "OMPI_MCA_num_procs"};
+  const auto starts = [&](const char* prefix) { return variable.starts_with(prefix); };
+  return std::ranges::any_of(kOfLaunchers, starts) &&
+         (std::ranges::none_of(kOfUsers, starts) || std::ranges::any_of(kSetLikeUsers, starts));
+}
+
 std::vector<std::string> InheritedVariables() {
-  constexpr std::array kOfRanks = {"OMPI_COMM_WORLD_", "OMPI_MCA_ess", "OMPI_MCA_orte",
-                                   "OMPI_MCA_pmix", "PMIX_"};
+  const bool is_rank = std::getenv("PMIX_RANK") != nullptr || std::getenv("PMI_RANK") != nullptr;
   uv_env_item_t* items = nullptr;
   int count = 0;
   CheckResources(uv_os_environ(&items, &count));
   std::vector<std::string> variables;
   for (const auto& [name, value] : std::span(items, count)) {
     const std::string variable = fmt::format("{}={}", name, value);
-    const auto starts = [&](const char* prefix) { return variable.starts_with(prefix); };
-    if (std::ranges::none_of(kOfRanks, starts)) variables.push_back(variable);
+    if (!is_rank || !IsOfLauncher(variable)) variables.push_back(variable);
   }
   uv_os_free_environ(items, count);
   // Programs run side by side already, and a sum split over threads would round differently. Each
@@ -137,12 +146,11 @@ class Child {
   }
 
   Finished Wait(double most_seconds) && {
-    constexpr double kLongestWait = 1e15;
+    constexpr std::uint64_t kTick = AwakeClock::kLongestGap.count() / 8;
     uv_timer_init(&loop_, &timer_);
-    timer_.data = &process_;
-    uv_update_time(&loop_);
-    uv_timer_start(&timer_, OnTimeLimit, std::llround(std::min(1000 * most_seconds, kLongestWait)),
-                   0);
+    timer_.data = this;
+    deadline_ = clock_.Read() + most_seconds;
+    uv_timer_start(&timer_, OnTick, kTick, kTick);
     uv_run(&loop_, UV_RUN_DEFAULT);
     uv_timer_stop(&timer_);
     {
@@ -166,16 +174,20 @@ class Child {
     uv_stop(process->loop);
   }
 
-  static void OnTimeLimit(uv_timer_t* timer) {
-    auto* process = static_cast<uv_process_t*>(timer->data);
-    if (uv_is_active(reinterpret_cast<uv_handle_t*>(process)) == 0) return;
-    static_cast<Finished*>(timer->loop->data)->timed_out = true;
-    kill(-process->pid, SIGKILL);
+  static void OnTick(uv_timer_t* timer) {
+    Child& child = *static_cast<Child*>(timer->data);
+    if (child.clock_.Read() < child.deadline_ ||
+        uv_is_active(reinterpret_cast<uv_handle_t*>(&child.process_)) == 0)
+      return;
+    child.finished_.timed_out = true;
+    kill(-child.process_.pid, SIGKILL);
   }
 
   uv_loop_t loop_ = {};
   uv_process_t process_ = {};
   uv_timer_t timer_ = {};
+  AwakeClock clock_;
+  double deadline_ = 0;
   Stream out_ = {kKeptOutput};
   Stream err_ = {1 << 20};
   std::string mark_ = NewRunMark();
@@ -183,6 +195,14 @@ class Child {
 };
 
 }  // namespace
+
+double AwakeClock::Read() {
+  const auto now = std::chrono::steady_clock::now();
+  const auto gap = now - std::exchange(last_, now);
+  // A busy machine makes gaps too, so each counts a little, and time never stands still.
+  awake_ += gap < kLongestGap ? gap : kLongestGap / 8;
+  return awake_.count();
+}
 
 Finished RunProgram(const std::vector<std::string>& arguments, const fs::path& folder,
                     double most_seconds) {

@@ -155,6 +155,7 @@ class ProgramSource final : public Source {
                },
                [](const Setup&) { return kAssumedSeconds; },
                !used.contains("seed") && !shape.takes_seeds && !spec.random};
+    engine_.may_be_timed = spec.random;
     prints_table_ = shape.gives_curves || shape.takes_seeds;
   }
 
@@ -185,7 +186,6 @@ class ProgramSource final : public Source {
 
   // Stored caches are keyed by this very text.
   std::string Fingerprint(const Setup& setup) const override {
-    // Format v1 kept finished runs of a random program, which must not pass for interrupted ones.
     return FingerprintOf(setup, Inputs::kNamed) + (spec_.random ? "\nrandom" : "");
   }
 
@@ -193,7 +193,7 @@ class ProgramSource final : public Source {
     return FingerprintOf(setup, Inputs::kWithNearbyScripts);
   }
 
-  Reuse reuse() const override { return spec_.random ? Reuse::kOnlyToResume : Reuse::kIfRepeated; }
+  bool is_program() const override { return true; }
 
  private:
   std::string FingerprintOf(const Setup& setup, Inputs inputs) const {

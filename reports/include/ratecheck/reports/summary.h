@@ -18,8 +18,7 @@ namespace ratecheck::reports {
 // What the solver found, or why it does not count. Empty for a claim without one.
 [[nodiscard]] std::string Solved(const ClaimResult& claim);
 
-// As "from the cache, after a check", or nothing.
-[[nodiscard]] std::string CacheWords(const std::optional<std::string>& use);
+inline const std::string kFromTheCache = "reused from the cache";
 
 // As "11 of 11 as expected: 5 hold, 6 refuted."
 [[nodiscard]] std::string Tally(const Results& results);

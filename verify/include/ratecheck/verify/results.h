@@ -73,9 +73,15 @@ struct Ray {
   std::vector<MeasuredPoint> ratios = {};  // To the formula with its fitted constants.
 };
 
+struct GridRow {
+  std::vector<MeasuredPoint> points = {};
+  std::optional<CurveNoise> noise = {};
+};
+
 struct GridEvidence {
   HeatMap ratios = {};  // To the formula as written.
   std::vector<Ray> rays = {};
+  std::vector<GridRow> rows = {};  // As measured. Stored results may lack them.
 };
 
 // One prediction about one quantity.
@@ -118,10 +124,8 @@ inline constexpr const char* kExtensionKind = "extension";
 inline constexpr const char* kErratumKind = "erratum";
 inline constexpr const char* kNotReproducedKind = "not-reproduced";
 
-// How runs of a user's program came from the cache.
-inline constexpr const char* kCacheRepeated =
-    "repeated";  // Some were run again, with the same result.
-inline constexpr const char* kCacheResumed = "resumed";  // From an interrupted command, unchecked.
+// Says that runs of a user's program came from the cache.
+inline constexpr const char* kCacheReused = "reused";
 
 // A paper's own words.
 struct Quote {

@@ -78,9 +78,8 @@ struct SearchSpec {
   // A condition, which is met where `goal` is on the good side of 1. The first key then takes the
   // least value that meets it, with the others at their best.
   std::optional<Entry> until = {};
-  bool strict = false;        // A goal of exactly 1 does not meet it.
-  bool refines = true;        // It may try values between and beyond those of its grid.
-  bool reads_middle = false;  // As formats 1 and 2 do, and not at the optimum.
+  bool strict = false;  // A goal of exactly 1 does not meet it.
+  bool refines = true;  // It may try values between and beyond those of its grid.
 
   [[nodiscard]] std::string Result(std::size_t key) const {
     return (until && key == 0 ? "least_" : "best_") + keys[key].name;

@@ -38,7 +38,6 @@ struct Sweep {
   std::optional<Search> other_search = {};  // On the second curve, if a formula needs that.
   std::vector<std::string> wanted = {};     // With a search, only what these need is run.
 
-  [[nodiscard]] bool reads_optimum() const { return search && !search->spec.reads_middle; }
   // Null unless the quantity, with any prefix, is the result of a search.
   [[nodiscard]] const Search* SearchFor(const std::string& quantity) const;
   // The source's quantities that `quantity` is computed from, with their prefix.
@@ -70,8 +69,9 @@ Scopes MakeScopes(const ClaimSpec& claim, const EffectiveClaim& effective,
 Sweep MakeSweep(const ClaimSpec& claim, const EffectiveClaim& effective, const OtherCurve& curve,
                 const std::optional<OtherCurve>& other = {});
 
-// Why a solver cannot be trusted with some of the setups, or nothing.
-std::string SolverObjection(const std::vector<const Setup*>& setups);
+// Why a solver cannot be trusted with a setup, or nothing. For a sweep it begins with the size.
+std::string SolverObjection(const Setup& setup);
+std::string SolverObjection(const Sweep& sweep);
 // Throws if the quantity needs more of a solver than it gives.
 void CheckSolverGives(const Sweep& sweep, const std::string& quantity, const std::string& where);
 

@@ -19,6 +19,9 @@ inline std::string DataFileName(const std::string& path) {
   return path == "-" ? "standard input" : path;
 }
 
+// All that ReadDataFile has opened in this process, so that no output takes their place.
+std::vector<std::filesystem::path> DataFilesRead();
+
 // As a shell expands * ? and [], in order. What exists is taken as it is written, and a pattern
 // without a match is returned unchanged.
 std::vector<std::string> MatchingFiles(const std::string& pattern);

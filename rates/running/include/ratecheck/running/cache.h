@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,13 +32,16 @@ class Cache {
     std::vector<std::optional<Outcome>> outcomes;
     bool damaged = false;
   };
-  // Of the replicates [first, end).
-  [[nodiscard]] Found Load(const std::string& key, std::size_t first, std::size_t end) const;
+  // Of the replicates [first, end), from the writers that began no earlier than the one `since`.
+  [[nodiscard]] Found Load(const std::string& key, std::size_t first, std::size_t end,
+                           const std::string& since = "") const;
   // Safe to call from several threads and processes. Throws std::runtime_error.
   void Store(const std::string& key, std::size_t first, std::span<const Outcome> outcomes) const;
 
   // Of all writers. Throws std::filesystem::filesystem_error.
   void Discard(const std::string& key) const;
+  // The writer that stored something under the key last, or nothing.
+  [[nodiscard]] std::string NewestWriter(const std::string& key) const;
   // Copies the runs that format v1 keeps under another key, unless the setup has some already.
   void Adopt(const Setup& setup, std::uint64_t seed) const;
 
@@ -46,9 +50,11 @@ class Cache {
  private:
   [[nodiscard]] std::filesystem::path FolderOf(const std::string& key) const;
   [[nodiscard]] std::filesystem::path FormerFileOf(const std::string& key) const;
+  // The oldest writer's first.
+  [[nodiscard]] std::set<std::filesystem::path> FilesOf(const std::string& key) const;
 
   std::filesystem::path folder_;
-  std::string writer_;
+  std::string writer_;  // Such names sort by the time at which their writers began.
 };
 
 }  // namespace ratecheck::rates

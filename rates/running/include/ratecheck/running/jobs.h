@@ -30,7 +30,7 @@ struct Job {
 std::vector<Job> MakeJobs(const std::vector<MissingRuns>& needs);
 
 // As "linear with M = 16, T = 1000".
-std::string Describe(const Job& job);
+std::string Describe(const Setup& setup);
 
 // Throws InputError if `threads` of the jobs at once would not fit in this rank's share of the
 // memory that the machine and the control groups allow.

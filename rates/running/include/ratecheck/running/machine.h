@@ -11,18 +11,21 @@ struct Launch {
   std::size_t tasks = 1;  // Processes that were started together with this command.
   std::size_t rank = 0;
   std::size_t tasks_here = 1;  // Of those, on this machine, as far as the launcher says.
-  bool bound = false;          // To cores that the others here do not get.
-  bool speaks_mpi = false;     // Open MPI can join them.
+  // Those that the launcher could share out, if it may have bound each task to some; else 0.
+  std::size_t cores = 0;
+  bool speaks_mpi = false;  // Open MPI can join them.
 };
 // From the variables of Open MPI's mpirun, Slurm's srun or MPICH's mpiexec.
-Launch ThisLaunch();
+const Launch& ThisLaunch();
 
-// A task's share of the `allowed` cores, on a machine that has `all`.
-std::size_t ThreadsFor(const Launch& launch, std::size_t allowed, std::size_t all);
+// A task's share of the `allowed` cores, and of a `quota` for all tasks here.
+std::size_t ThreadsFor(const Launch& launch, std::size_t allowed, double quota);
 // Empty unless the launcher's binding leaves cores idle.
-std::string BindingWarning(const Launch& launch, std::size_t allowed, std::size_t all);
+std::string BindingWarning(const Launch& launch, std::size_t allowed, double quota);
 
-// In bytes: the least limit of this process's control groups and their parents, or infinity.
+// The least limit of this process's control groups and their parents, or infinity: in bytes, and
+// in cores' worth of time.
 double GroupMemoryLimit(const std::filesystem::path& root = "/");
+double GroupCpuQuota(const std::filesystem::path& root = "/");
 
 }  // namespace ratecheck::rates

@@ -3,10 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,11 +24,15 @@ struct RunnerOptions {
   std::ostream* warnings = nullptr;  // Written to even where progress is not shown.
   std::optional<Cache> cache = {};
   Cluster* cluster = nullptr;
+  bool reuse = false;  // The user vouches that their programs are unchanged.
+  // If programs are run: a digest of what was asked for, by which a command finds its earlier self.
+  std::string command = {};
+  bool threads_are_given = false;  // Then runs that may be timed go side by side too.
 };
 
 class Runner {
  public:
-  explicit Runner(RunnerOptions options) : options_(std::move(options)) {}
+  explicit Runner(RunnerOptions options);
 
   // Asks for the first `replicates` replicates of a setup. An exact one has just one.
   void Request(const Setup& setup, std::size_t replicates);
@@ -41,10 +43,10 @@ class Runner {
 
   [[nodiscard]] std::span<const Outcome> OutcomesOf(const Setup& setup,
                                                     std::size_t replicates) const;
-  // For a verdict's line: how a program's runs among these came from the cache, if any did.
+  // Whether a solver has refused any of its replicates so far.
+  [[nodiscard]] bool IsUnsolved(const Setup& setup) const;
+  // For a verdict's line: kCacheReused if any of a program's runs among these came from the cache.
   [[nodiscard]] std::optional<std::string> CacheUse(const std::vector<const Setup*>& setups) const;
-  // Call it once all is judged. It discards the runs that were kept only to resume.
-  void Finish() const;
   [[nodiscard]] std::size_t new_runs() const { return new_runs_; }
   [[nodiscard]] std::size_t stored_runs() const;
 
@@ -53,27 +55,23 @@ class Runner {
     std::vector<Outcome> outcomes;
     std::string key;  // As of the first request.
     std::size_t loaded = 0;
-    std::size_t redone = 0;  // Of those, as a check.
   };
-  using Requests = std::map<Setup, std::size_t>;
-  using TakeOutcomes = std::function<void(const Job&, Outcomes)>;
 
   Known& KnownOf(const Setup& setup);
-  // Runs some stored runs of each program again, and discards all of them if any differs.
-  void Recheck(const Requests& requests, const std::string& label);
+  [[nodiscard]] Cache::Found Stored(const Setup& setup, std::size_t first, std::size_t end);
   // Adds what is still missing to `needs`. Returns whether that may be due to damage.
   bool Recall(const Setup& setup, std::size_t replicates, std::vector<MissingRuns>& needs);
   void RunMissing(const std::vector<MissingRuns>& needs, const std::string& label,
-                  Announce announce, const TakeOutcomes& take);
-  void RunJobs(const std::vector<Job>& jobs, Progress& progress, const TakeOutcomes& take);
+                  Announce announce);
+  void RunJobs(const std::vector<Job>& jobs, Progress& progress);
   [[nodiscard]] Outcomes RunJob(const Job& job, Progress& progress) const;
   void Keep(const Job& job, Outcomes outcomes);
 
   RunnerOptions options_;
-  Requests requests_;
+  std::map<Setup, std::size_t> requests_;
   std::map<Setup, Known> known_;
   std::size_t new_runs_ = 0;
-  std::set<const Source*> changed_;  // Found to differ from their stored runs.
+  std::string afresh_since_;  // The writer with which this command last began afresh.
 };
 
 }  // namespace ratecheck::rates

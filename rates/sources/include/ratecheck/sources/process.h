@@ -1,6 +1,7 @@
 // Runs a program without a shell.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -9,6 +10,19 @@ namespace ratecheck::rates {
 
 // At least so many last bytes of standard output are kept.
 inline constexpr std::size_t kKeptOutput = 128 << 20;
+
+// The seconds since it was made, but for those in which this process was suspended, as by Ctrl-Z.
+// It takes a long gap between two readings for such a time, so read it often.
+class AwakeClock {
+ public:
+  static constexpr std::chrono::milliseconds kLongestGap{200};
+
+  double Read();
+
+ private:
+  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+  std::chrono::duration<double> awake_ = {};
+};
 
 struct Finished {
   std::string failure;  // As "exited with code 2". Empty on success.

@@ -79,8 +79,11 @@ struct Cost {
   std::size_t side_by_side = 1;  // So many replicates run as fast as one.
 };
 
-// One value for each quantity, or empty if the run diverged.
+// One value for each quantity, or empty if the run diverged. A solver gives NaN where it refuses.
 using Outcome = std::vector<double>;
+inline constexpr const char* kUnsolvedReason =
+    "the solver cannot vouch for its result, since its steps are too large or the risk still "
+    "oscillates";
 // By setup and then by replicate.
 using Outcomes = std::vector<std::vector<Outcome>>;
 
@@ -102,6 +105,7 @@ struct Engine {
   std::function<double(const Setup&)> work;
   bool exact = false;  // Nothing is random, so one replicate is all there is.
   std::string precision = "double";
+  bool may_be_timed = false;  // Other work on the machine could change its outcomes.
 };
 
 // A crash, a hang or output that cannot be read. The message has several lines.
@@ -136,13 +140,6 @@ struct Vocabulary {
   std::size_t QuantityIndex(std::string_view quantity, std::string_view where) const;
 };
 
-// When stored outcomes may stand in for new runs.
-enum class Reuse {
-  kAlways,        // The fingerprint covers all that they depend on.
-  kIfRepeated,    // Once some of them have come out the same again.
-  kOnlyToResume,  // Runs never repeat, so they are kept only until the command that made them ends.
-};
-
 // A source is either run, or was recorded earlier and is only read.
 class Source : public Vocabulary {
  public:
@@ -157,13 +154,14 @@ class Source : public Vocabulary {
   virtual void Validate(Setup& /*setup*/) const {}
 
   [[nodiscard]] virtual const Engine* EngineFor(const Setup& /*setup*/) const { return nullptr; }
-  // Changes with all that the outcomes depend on, beside the parameters and the seed.
+  // Changes with all that the outcomes are known to depend on, beside the parameters and the seed.
   [[nodiscard]] virtual std::string Fingerprint(const Setup& /*setup*/) const { return ""; }
   // As caches of format v1 have it.
   [[nodiscard]] virtual std::string FormerFingerprint(const Setup& setup) const {
     return Fingerprint(setup);
   }
-  [[nodiscard]] virtual Reuse reuse() const { return Reuse::kAlways; }
+  // A user's program may read anything, so no fingerprint can show that it is unchanged.
+  [[nodiscard]] virtual bool is_program() const { return false; }
 
   // A solver gives the means of so many first quantities without running anything.
   [[nodiscard]] virtual std::size_t solved_quantities() const { return 0; }
