@@ -13,7 +13,7 @@ jobs:
         with:
           repository: OWNER/ratecheck # Where you got ratecheck.
           path: .ratecheck
-      - run: .ratecheck/run verify claims.toml --no-cache --out report --junit report/junit.xml
+      - run: .ratecheck/run verify claims.toml --out report --junit report/junit.xml
       - name: Compare with the baseline
         if: ${{ !cancelled() }}
         run: .ratecheck/run compare baseline.json report --markdown "$GITHUB_STEP_SUMMARY"
