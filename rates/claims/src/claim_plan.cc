@@ -46,8 +46,8 @@ void CheckUsesNothingSearched(const ClaimSpec& claim, const EffectiveClaim& effe
                               const PredictionSpec& prediction) {
   if (!claim.search) return;
   for (const auto& [key, formula] : prediction.entries.items()) {
-    // A clock may hold logarithms of the key, which are much the same throughout its range.
-    constexpr double kLikeALogarithm = 0.25;
+    // A clock may hold logarithms of the key. Over a short range those act as powers below a root.
+    constexpr double kLikeALogarithm = 0.45;
     std::string searched =
         SearchedKeyIn(formula, key.ends_with("clock") ? kLikeALogarithm : 0, claim, effective);
     for (const std::string& result : claim.search->Results()) {
