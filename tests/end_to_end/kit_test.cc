@@ -207,6 +207,12 @@ predict.reducible_risk.at_least = 9
   const Outcome both = Ratecheck("verify both.toml");
   EXPECT_EQ(both.code, 0) << both.err;
   EXPECT_THAT(both.out, testing::ContainsRegex("mine .*at T = 1e.12 the solver cannot vouch"));
+  folder.Write("tuned.toml",
+               claim +
+                   "budget.quick.sizes = [100]\nsolver.sizes = [1e12]\nsearch = { over = 'eta', "
+                   "minimize = 'reducible_risk', from = 1e-4, to = 1e-3, count = 3 }");
+  EXPECT_THAT(Ratecheck("verify tuned.toml").out,
+              testing::ContainsRegex("refuted .*at T = 1e.12 the solver cannot vouch"));
   folder.Write("alone.toml", claim + "budget.quick.sizes = [1e3, 1e12]\nmethod = 'solve'");
   const Outcome alone = Ratecheck("verify alone.toml");
   EXPECT_EQ(alone.code, 3) << alone.err;

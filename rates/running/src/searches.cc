@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <list>
-#include <set>
 
 #include "threshold.h"
 
@@ -25,7 +24,7 @@ class SearchAtOneSize {
       return false;
     }
     if (!found_.problem.empty()) found_.stencils.clear();
-    found_.unsolved = !found_.problem.empty() && trials_.met_refusal();
+    found_.refusal = !found_.problem.empty() && trials_.met_refusal() ? kUnsolvedReason : "";
     return true;
   }
 
@@ -55,20 +54,13 @@ void RunSearches(const std::vector<Sought>& sweeps, Runner& runner, const std::s
 }
 
 std::string FirstRefusal(const Sweep& sweep, const Runner& runner) {
-  std::set<double> sizes;
-  for (const std::optional<Search>* search : {&sweep.search, &sweep.other_search}) {
-    if (!*search) continue;
-    for (const auto& [size, found] : (*search)->found) {
-      if (found.unsolved) sizes.insert(size);
-    }
-  }
-  if (!sweep.search) {
-    sweep.ForEachToRun([&](double size, const Setup& setup) {
-      if (runner.IsUnsolved(setup)) sizes.insert(size);
-    });
-  }
-  if (sizes.empty()) return "";
-  return fmt::format("at {} = {:g} {}", sweep.size_name, *sizes.begin(), kUnsolvedReason);
+  if (sweep.search) return FirstFinding(sweep, &Found::refusal);
+  std::string first;
+  sweep.ForEachToRun([&](double size, const Setup& setup) {
+    if (first.empty() && runner.IsUnsolved(setup))
+      first = fmt::format("at {} = {:g} {}", sweep.size_name, size, kUnsolvedReason);
+  });
+  return first;
 }
 
 std::string FirstFinding(const Sweep& sweep, std::string Found::*text, bool with_size) {

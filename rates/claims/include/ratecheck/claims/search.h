@@ -37,7 +37,7 @@ struct Found {
   std::string problem = {};  // Why there is none.
   std::string remedy = {};
   std::string caveat = {};
-  bool unsolved = false;  // The problem came with a solver's refusal.
+  std::string refusal = {};  // A solver's, if the problem came with one.
 };
 
 struct Search {
