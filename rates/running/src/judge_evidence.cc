@@ -152,11 +152,13 @@ std::vector<CheckResult> JudgeEvidence(const Evidence& evidence, std::size_t rep
     CheckResult& result = checks.emplace_back(JudgeCheck(evidence, check, replicates, runner));
     if (evidence.sweep.search)
       AddWhatSearchesFound(evidence, !first.engine().exact, result.judgement);
-    for (const Sweep* sweep : evidence.Sweeps()) {
-      if (const std::string refusal = FirstRefusal(*sweep, runner); !refusal.empty()) {
-        result.judgement.Withhold(
-            refusal, {.runs_cannot_help = true, .text = "Simulate, or choose other sizes."});
-      }
+  }
+  for (const Sweep* sweep : evidence.Sweeps()) {
+    const std::string refusal = FirstRefusal(*sweep, runner);
+    if (refusal.empty()) continue;
+    for (CheckResult& check : checks) {
+      check.judgement.Withhold(
+          refusal, {.runs_cannot_help = true, .text = "Simulate, or choose other sizes."});
     }
   }
   if (!evidence.rows.empty()) return checks;

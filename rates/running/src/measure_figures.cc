@@ -146,10 +146,10 @@ FigureResult Draw(const FigurePlan& plan, const std::vector<ChosenCurve>& shown_
     }
   }
   NoteSearches(shown_curves, result.notes);
-  const auto refusal = [&](const ChosenCurve& shown) { return FirstRefusal(shown.sweep, runner); };
-  if (const auto first = std::ranges::max_element(shown_curves, {}, refusal);
-      first != shown_curves.end() && !refusal(*first).empty())
-    result.notes.push_back(fmt::format("Warning: {}.", refusal(*first)));
+  std::string refusal;  // One curve's is enough.
+  for (const ChosenCurve& shown : shown_curves)
+    refusal = std::max(refusal, FirstRefusal(shown.sweep, runner));
+  if (!refusal.empty()) result.notes.push_back(fmt::format("Warning: {}.", refusal));
   std::vector<const Setup*> setups;
   for (const ChosenCurve& shown : shown_curves)
     std::ranges::copy(shown.sweep.SetupsToRun(), std::back_inserter(setups));
