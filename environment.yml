@@ -16,7 +16,6 @@ dependencies:
   - libhwy
   - libiconv
   - libuv
-  - muparser
   - nlohmann_json
   - openblas
   - tbb-devel

@@ -7,7 +7,6 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ratecheck)
 # Further arguments are the public headers, relative to the include folder of `folder`.
 function(ratecheck_install component target folder)
   install(TARGETS ${target} EXPORT ratecheck-${component} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(EXPORT ratecheck-${component} NAMESPACE ratecheck:: DESTINATION ${config_folder})
   foreach(header IN LISTS ARGN)
     cmake_path(GET header PARENT_PATH parent)
     install(FILES ${folder}/include/ratecheck/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ratecheck/${parent})
@@ -17,13 +16,19 @@ endfunction()
 ratecheck_install(verify ratecheck_verify verify
   verify.h verify/claim.h verify/curve.h verify/judge.h verify/judgement.h verify/measure.h)
 ratecheck_install(gtest ratecheck_gtest verify gtest.h)
+set(components verify gtest)
 if(NOT RATECHECK_VERIFY_ONLY)
-  ratecheck_install(core ratecheck_core core
-    core/formula.h core/gaussian.h core/models.h core/output.h core/rule.h core/schedule.h core/sgd.h)
+  list(APPEND components core program)
+  ratecheck_install(core ratecheck_language core/language core/formula.h)
+  ratecheck_install(core ratecheck_engine core/engine
+    core/gaussian.h core/models.h core/output.h core/rule.h core/schedule.h core/sgd.h)
   ratecheck_install(program ratecheck rates)
-  install(FILES cmake/openblas.cmake cmake/add_claims.cmake cmake/discover_claims.cmake
+  install(FILES cmake/add_claims.cmake cmake/discover_claims.cmake
     DESTINATION ${config_folder})
 endif()
+foreach(component IN LISTS components)
+  install(EXPORT ratecheck-${component} NAMESPACE ratecheck:: DESTINATION ${config_folder})
+endforeach()
 
 # Every release keeps what an earlier one offered.
 write_basic_package_version_file(ratecheck-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -41,6 +46,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "dataset-fashion-mnist, libfmt-dev, libgmock-dev")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libhwy-dev, liblapacke-dev, libopenblas-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS libhwy-dev)
   include(CPack)
 endif()

@@ -28,7 +28,6 @@ requirements:
     - libhwy
     - libiconv
     - libuv
-    - muparser
     - nlohmann_json
     - openblas
     - tbb-devel

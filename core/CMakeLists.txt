@@ -8,12 +8,22 @@ if(NOT TARGET ratecheck::openblas)
   message(FATAL_ERROR "The engine needs OpenBLAS and LAPACKE. -DRATECHECK_VERIFY_ONLY=ON builds without it.")
 endif()
 
-ratecheck_add_library(.
-  hwy::hwy ratecheck::openblas ${CMAKE_DL_LIBS}
-  $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>)
-target_compile_definitions(ratecheck_core PRIVATE EIGEN_USE_BLAS)
+# Each room names what it may include, and comes after all of that.
+set(boost $<BUILD_INTERFACE:Boost::headers>)
+ratecheck_add_library(language ${boost})
+ratecheck_add_library(engine hwy::hwy PUBLIC ratecheck::language)
+ratecheck_add_library(solvers PUBLIC ratecheck::engine)
+ratecheck_add_library(models
+  hwy::hwy ratecheck::openblas ${CMAKE_DL_LIBS} ${boost} Eigen3::Eigen PUBLIC ratecheck::solvers)
+target_compile_definitions(ratecheck_models PRIVATE EIGEN_USE_BLAS)
+
+# Users know the engine as ratecheck::core.
+add_library(ratecheck::core ALIAS ratecheck_engine)
+set_target_properties(ratecheck_engine PROPERTIES EXPORT_NAME core)
+
 # Highway includes each kernel again for every instruction set. The samplers and the solver need
 # their inner loops inlined, which the compiler stops doing in a large file.
 set_source_files_properties(
-  src/feature_kernels.cc src/gaussian.cc src/sgd_loop.cc src/samplers.cc src/linear_solver.cc
+  engine/src/gaussian.cc engine/src/sgd_loop.cc solvers/src/linear_solver.cc
+  models/src/random_features/feature_kernels.cc models/src/samplers.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -2,7 +2,6 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE) # Its version is part of the engine's.
 find_package(FastFloat REQUIRED)
 find_package(Iconv REQUIRED)
-find_package(muparser REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
@@ -20,21 +19,21 @@ set(json nlohmann_json::nlohmann_json)
 # The floor plan. Each room names what it may include, and comes after all of that. It passes on as
 # PUBLIC only the rooms that its own public headers include.
 ratecheck_add_library(input
-  FastFloat::fast_float Iconv::Iconv ZLIB::ZLIB ratecheck::xxhash)
-ratecheck_add_library(formulas
-  ratecheck::input muparser::muparser)
+  FastFloat::fast_float Iconv::Iconv ZLIB::ZLIB ratecheck::xxhash PUBLIC ratecheck::verify)
 ratecheck_add_library(tables
-  ratecheck::input Boost::headers ${json} PUBLIC ratecheck::verify)
+  Boost::headers ${json} PUBLIC ratecheck::input)
+ratecheck_add_library(predictions
+  PUBLIC ratecheck::language ratecheck::tables)
 ratecheck_add_library(fitting
-  ratecheck::input PUBLIC ratecheck::reports ratecheck::tables)
+  PUBLIC ratecheck::predictions ratecheck::reports)
 ratecheck_add_library(scaling
-  ratecheck::input PUBLIC ratecheck::tables)
+  PUBLIC ratecheck::tables)
 ratecheck_add_library(sources
-  ratecheck::input ratecheck::tables ratecheck::uv ${json} PUBLIC ratecheck::verify)
+  ratecheck::uv ${json} PUBLIC ratecheck::language ratecheck::tables)
 ratecheck_add_library(experiments
-  ratecheck::input ratecheck::tables PUBLIC ratecheck::core ratecheck::sources)
+  PUBLIC ratecheck::models ratecheck::sources)
 ratecheck_add_library(claims
-  tomlplusplus::tomlplusplus PUBLIC ratecheck::input ratecheck::formulas ratecheck::sources)
+  tomlplusplus::tomlplusplus PUBLIC ratecheck::predictions ratecheck::sources)
 ratecheck_add_library(running
   TBB::tbb ${json} PUBLIC ratecheck::claims)
 
@@ -48,7 +47,7 @@ target_link_libraries(ratecheck PRIVATE
 
 # The linker may take an inline function from any room for all, so none is left unoptimized, and
 # sources, which shares the JSON parser with tables, is optimized fully.
-ratecheck_optimize(1 ratecheck_formulas ratecheck_fitting ratecheck_scaling ratecheck_experiments
+ratecheck_optimize(1 ratecheck_predictions ratecheck_fitting ratecheck_scaling ratecheck_experiments
   ratecheck_claims ratecheck_running ratecheck)
 
 set(MPI_CXX_SKIP_MPICXX ON)

@@ -11,28 +11,33 @@ add_custom_target(unit_tests)
 # One program for each folder here. The folder's name is its tests' label, and they may include the
 # private headers of the room of that name.
 function(ratecheck_add_tests folder)
+  cmake_path(GET folder FILENAME name)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cc)
-  add_executable(${folder}_tests ${sources})
-  ratecheck_configure(${folder}_tests)
-  target_include_directories(${folder}_tests PRIVATE .
+  add_executable(${name}_tests ${sources})
+  ratecheck_configure(${name}_tests)
+  target_include_directories(${name}_tests PRIVATE .
     ${PROJECT_SOURCE_DIR}/${folder}/src ${PROJECT_SOURCE_DIR}/rates/${folder}/src)
-  target_compile_definitions(${folder}_tests PRIVATE RATECHECK_SOURCE="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${folder}_tests PRIVATE ${ARGN} fmt::fmt rapidcheck GTest::gmock_main)
-  ratecheck_optimize(1 ${folder}_tests)
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-    PROPERTIES LABELS ${folder})
-  if(NOT folder STREQUAL end_to_end)
-    add_dependencies(unit_tests ${folder}_tests)
+  target_compile_definitions(${name}_tests PRIVATE RATECHECK_SOURCE="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} fmt::fmt rapidcheck GTest::gmock_main)
+  ratecheck_optimize(1 ${name}_tests)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES LABELS ${name})
+  if(NOT name STREQUAL end_to_end)
+    add_dependencies(unit_tests ${name}_tests)
   endif()
 endfunction()
 
 ratecheck_add_tests(verify ratecheck::gtest)
-ratecheck_add_tests(core ratecheck::core hwy::hwy Eigen3::Eigen ratecheck::openblas)
+ratecheck_add_tests(core/language ratecheck::language)
+# The lanes and the solvers are held against runs of a model.
+ratecheck_add_tests(core/engine ratecheck::models hwy::hwy)
+ratecheck_add_tests(core/solvers ratecheck::models)
+ratecheck_add_tests(core/models ratecheck::models hwy::hwy Eigen3::Eigen ratecheck::openblas)
 # Eigen's templates must be the same here as in the library.
-target_compile_definitions(core_tests PRIVATE EIGEN_USE_BLAS)
+target_compile_definitions(models_tests PRIVATE EIGEN_USE_BLAS)
 ratecheck_add_tests(reports ratecheck::reports)
 ratecheck_add_tests(input ratecheck::input)
-ratecheck_add_tests(formulas ratecheck::formulas ratecheck::input)
+ratecheck_add_tests(predictions ratecheck::predictions)
 ratecheck_add_tests(tables ratecheck::tables ratecheck::input)
 ratecheck_add_tests(scaling ratecheck::scaling ratecheck::input)
 ratecheck_add_tests(sources ratecheck::sources)
@@ -48,8 +53,8 @@ target_compile_definitions(end_to_end_tests PRIVATE
 add_library(fuzzers OBJECT fuzz/idx_fuzzer.cc fuzz/rate_fuzzer.cc fuzz/rule_fuzzer.cc fuzz/table_fuzzer.cc)
 ratecheck_configure(fuzzers)
 set_target_properties(fuzzers PROPERTIES UNITY_BUILD OFF)
-target_include_directories(fuzzers PRIVATE ${PROJECT_SOURCE_DIR}/rates/experiments/src ${PROJECT_SOURCE_DIR}/core/src)
-target_link_libraries(fuzzers PRIVATE ratecheck::core ratecheck::input ratecheck::tables)
+target_include_directories(fuzzers PRIVATE ${PROJECT_SOURCE_DIR}/rates/experiments/src ${PROJECT_SOURCE_DIR}/core/engine/src)
+target_link_libraries(fuzzers PRIVATE ratecheck::solvers ratecheck::input ratecheck::tables)
 
 if(RATECHECK_INSTALL)
   foreach(way IN ITEMS installed fetched deb)

@@ -37,11 +37,12 @@ std::string SizesText(const Judgement& judgement) {
                      Number(points.back().size));
 }
 
-std::string SettingList(const std::vector<Setting>& settings) {
+std::string SettingList(const std::vector<Setting>& settings, bool of_defaults = false) {
   std::vector<std::string> items;
-  items.reserve(settings.size());
-  for (const Setting& setting : settings)
-    items.push_back(MarkdownCode(fmt::format("{} = {}", setting.name, setting.text)));
+  for (const Setting& setting : settings) {
+    if (setting.is_default.has_value() == of_defaults && !(of_defaults && setting.text.empty()))
+      items.push_back(MarkdownCode(fmt::format("{} = {}", setting.name, setting.text)));
+  }
   return fmt::to_string(fmt::join(items, ", "));
 }
 
@@ -63,8 +64,8 @@ std::string SettingText(const ClaimResult& claim, const ClaimResult* parent) {
     std::vector<Setting> own = claim.setting;
     std::erase_if(own,
                   [&](const Setting& s) { return std::ranges::count(parent->setting, s) > 0; });
-    text =
-        fmt::format("That of its claim{}{}.", own.empty() ? "" : ", but with ", SettingList(own));
+    text = fmt::format("That of its claim{}{}.", SettingList(own).empty() ? "" : ", but with ",
+                       SettingList(own));
   }
   const Judgement& judgement = claim.checks[0].judgement;
   if (judgement.points.empty()) return text;
@@ -241,7 +242,7 @@ std::string SolverEvidence(const ClaimResult& claim, const std::vector<std::stri
                         MarkdownText(solver.reason));
   if (solver.checks.empty()) return MarkdownParagraph("By the solver", text);
   std::string setting = SizesText(solver.checks[0].judgement);
-  if (!solver.setting.empty()) setting += ", " + SettingList(solver.setting);
+  if (!SettingList(solver.setting).empty()) setting += ", " + SettingList(solver.setting);
   text = MarkdownParagraph("By the solver",
                            fmt::format("{}; means, without any run. {}", setting, text)) +
          PredictedAgainstMeasured(solver.checks) +
@@ -261,7 +262,17 @@ std::string SettingSentence(const std::string& experiment, const std::vector<Set
   std::string source = fmt::format("The {} experiment", MarkdownCode(experiment));
   if (experiment == kTableExperiment) source = "A table";
   if (experiment == kCommandExperiment) source = "A program";
-  return fmt::format("{}{}{}.", source, settings.empty() ? "" : " with ", SettingList(settings));
+  return fmt::format("{}{}{}.", source, SettingList(settings).empty() ? "" : " with ",
+                     SettingList(settings));
+}
+
+std::string Defaults(const std::vector<Setting>& settings) {
+  const std::string list = SettingList(settings, true);
+  return list.empty()
+             ? ""
+             : fmt::format(
+                   "<details><summary>Keys at their defaults</summary>\n\n{}\n\n</details>\n\n",
+                   list);
 }
 
 // A tick beside a false sentence would read as approval of it, so a tick goes only with what holds.
@@ -299,6 +310,7 @@ std::string ClaimSection(const ClaimResult& claim, const ClaimResult* parent,
 
   text += MarkdownParagraph("Remark", MarkdownText(claim.remark));
   text += MarkdownParagraph(claim.solver ? "By simulation" : "Setting", SettingText(claim, parent));
+  if (parent == nullptr) text += Defaults(claim.setting);
   text += PredictedAgainstMeasured(claim.checks) + Images(claim, plots.simulated, Measured(claim));
   text += Caveats(claim);
   if (!IsBrief(claim, on_its_page))

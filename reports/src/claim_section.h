@@ -29,5 +29,7 @@ std::string ClaimSection(const ClaimResult& claim, const ClaimResult* parent,
                          const ClaimPlots& plots, bool on_its_page);
 
 std::string SettingSentence(const std::string& experiment, const std::vector<Setting>& settings);
+// Those that the sentence leaves out, folded away.
+std::string Defaults(const std::vector<Setting>& settings);
 
 }  // namespace ratecheck::reports

@@ -49,7 +49,7 @@ std::string FigureSection(const FigureResult& figure, const std::string& plot) {
     setting += " Nothing in it is random.";
   }
   if (figure.cache) setting += fmt::format(" Its runs are {}.", kFromTheCache);
-  text += MarkdownParagraph("Setting", setting);
+  text += MarkdownParagraph("Setting", setting) + Defaults(figure.setting);
   if (figure.map) text += MarkdownParagraph("Exponent", LargestMiss(*figure.map));
   for (const std::string& note : figure.notes)
     text += MarkdownParagraph("Note", MarkdownText(note));

@@ -100,6 +100,8 @@ std::string LatexText(std::string_view text) {
       {"`", "\\textasciigrave{}"},
       {"\"", "\\texttt{\\char34}"},
       {"--", "-{}-{}"},
+      {"Theta(", "$\\Theta$("},
+      {"Omega(", "$\\Omega$("},
       {" -> ", " $\\to$ "},
       {"/", "\\slash{}"},
       {"−", "$-$"},
@@ -148,6 +150,23 @@ std::string LatexText(std::string_view text) {
     rest.remove_prefix(special == spellings.end() ? 1 : special->first.size());
   }
   return latex;
+}
+
+std::string LatexArithmetic(std::string_view text) {
+  std::string latex;
+  std::size_t done = 0;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    const bool is_power = text[at - 1] == '^';
+    const bool is_negative =
+        text[at] == '-' && (is_power || text[at - 1] == ' ' || text[at - 1] == '[');
+    const std::size_t digits = at + (is_negative ? 1 : 0);
+    const std::size_t end = std::min(text.find_first_not_of("0123456789.", digits), text.size());
+    if (end == digits || (!is_power && !is_negative)) continue;
+    latex += LatexText(text.substr(done, at - done - (is_power ? 1 : 0)));
+    latex += is_power ? fmt::format("$^{{{}}}$", text.substr(at, end - at)) : "$-$";
+    done = is_power ? end : digits;
+  }
+  return latex + LatexText(text.substr(done));
 }
 
 std::string CsvText(std::string_view text) {

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <regex>
 #include <set>
 
 #include "markup.h"
@@ -24,20 +23,9 @@ class Typesetter {
     return latex_ ? LatexText(text) : MarkdownText(text);
   }
 
-  // A claim or a finding. In LaTeX its powers are raised, and its signs become minus signs.
+  // Text with arithmetic in it.
   [[nodiscard]] std::string Statement(const std::string& text) const {
-    if (!latex_) return Text(text);
-    static const std::regex math(R"(\b(Theta|Omega)(?=\()|\^(-?\d+(?:\.\d+)?)|([ \[])-(?=\d))");
-    std::string typeset;
-    std::smatch match;
-    auto rest = text.begin();
-    for (; std::regex_search(rest, text.end(), match, math); rest = match[0].second) {
-      typeset += Text(match.prefix().str());
-      if (match[1].matched) typeset += "$\\" + match.str(1) + '$';
-      if (match[2].matched) typeset += "$^{" + match.str(2) + "}$";
-      if (match[3].matched) typeset += (match.str(3) == " " ? " " : Text("[")) + "$-$";
-    }
-    return typeset + Text(std::string(rest, text.end()));
+    return latex_ ? LatexArithmetic(text) : Text(text);
   }
 
   // From the digits that fmt gives.

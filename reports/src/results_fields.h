@@ -145,6 +145,7 @@ void Fields(auto& field, Is<Setting> auto& setting) {
   field("name", setting.name);
   field("text", setting.text);
   field.Added("is_path", setting.is_path);
+  field.Added("is_default", setting.is_default);
 }
 
 void Fields(auto& field, Is<Column> auto& column) {

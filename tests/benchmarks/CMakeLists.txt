@@ -7,6 +7,6 @@ target_link_libraries(verdict_benchmark PRIVATE ratecheck::verify fmt::fmt)
 include(${PROJECT_SOURCE_DIR}/cmake/openblas.cmake)
 add_executable(engine_baselines engine_baselines.cc)
 ratecheck_configure(engine_baselines)
-target_include_directories(engine_baselines PRIVATE . ${PROJECT_SOURCE_DIR}/core/src)
+target_include_directories(engine_baselines PRIVATE . ${PROJECT_SOURCE_DIR}/core/engine/src)
 target_link_libraries(engine_baselines PRIVATE
-  ratecheck::core ratecheck::verify ratecheck::openblas fmt::fmt hwy::hwy)
+  ratecheck::models ratecheck::verify ratecheck::openblas fmt::fmt hwy::hwy)

@@ -11,9 +11,10 @@
 #include <string>
 #include <vector>
 
+#include "ratecheck/core/blas.h"
 #include "ratecheck/core/power_law.h"
+#include "ratecheck/core/seeding.h"
 #include "ratecheck/verify/curve.h"
-#include "seeding.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine_baselines.cc"

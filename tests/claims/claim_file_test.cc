@@ -51,9 +51,9 @@ TEST(ClaimFile, EachFaultNamesItsLineAndItsFix) {
            {R"("constant")", R"("constnt")", "did you mean 'constant'?"},
            {"predict.excess_risk", "predict.risk", "my.toml:8: unknown quantity 'risk'"},
            {R"(rate = "Theta")", "", "my.toml:8: a prediction needs one of the keys"},
-           {"exponent = -1", "", "my.toml:8: this prediction lacks the key 'exponent'"},
+           {"exponent = -1", "", "my.toml:8: the rate lacks the key 'exponent'"},
            {"exponent = -1", R"(exponent = "-T")",
-            "my.toml:10: exponent must be the same at every size"},
+            "my.toml:10: exponent must be one number for all sizes"},
            {"exponent = -1", "exponent = -1\nprobability = 0.9",
             "my.toml:11: probability does not go with rate"},
            {"exponent = -1", "exponent = -1\ntolerance = 0.3",
@@ -64,7 +64,7 @@ TEST(ClaimFile, EachFaultNamesItsLineAndItsFix) {
             "my.toml:8: a comparison needs a second curve"},
            {"exponent = -1", "exponent = -2/3", "Put a formula in quotes"},
            {"gives 1/T", R"(gives \tau/T)", "my.toml:4: statement has a control character"},
-           {R"("Theta")", R"x("O(1/T)")x", "my.toml:9: give the order and the exponent apart"},
+           {R"("Theta")", R"x("O(1/T)")x", "my.toml:10: 'O(1/T)' has the exponent already"},
            {"400, 800, 1600, 3200, 6400,", "12000,",
             "my.toml:8: a rate needs 3 sizes that span a factor of 3"},
            {"budget.quick", "budget.quik", "my.toml:11: unknown budget 'quik'"},
@@ -198,6 +198,35 @@ TEST(BuiltInClaims, SelectionByGlobAndById) {
   EXPECT_EQ(SelectClaims(test::Sources(), {"quadratic/rate-*"}).papers.size(), 0);
   EXPECT_THAT([] { SelectClaims(test::Sources(), {"spectrum"}); },
               ThrowsMessage<InputError>(HasSubstr("did you mean 'random-features/spectrum'?")));
+}
+
+TEST(ClaimFile, TakesARateInText) {
+  const auto plans = [](const std::string& claimed, const std::string& control) {
+    return test::PlansOf(fmt::format(R"(format = 1
+[[claim]]
+id = "c"
+statement = "s"
+experiment = "linear"
+sweep = "T"
+define.D = "T^2"
+budget.quick.sizes = [10, 100, 1000]
+predict.excess_risk{}
+control = [{{ id = "c/c", statement = "s", predict.excess_risk{} }}])",
+                                     claimed, control));
+  };
+  const auto law = [](const Plan& plan) {
+    const Rate& rate = *plan.simulated.checks[0].As<Rate>();
+    return std::tuple(rate.order, rate.exponent, rate.declared.log_power);
+  };
+  const std::vector<Plan> by_text = plans(" = 'Theta(log(T)/T)'", " = 'O(n^-2)'");
+  EXPECT_EQ(law(by_text[0]), std::tuple(Order::kTheta, -1, 1));
+  EXPECT_EQ(law(by_text[1]), std::tuple(Order::kBigO, -2, 0));
+  EXPECT_EQ(law(plans(" = 'Theta(log(T)/T)'", ".exponent = -2")[1]),
+            std::tuple(Order::kTheta, -2, 1));
+  EXPECT_NO_THROW(plans(" = { rate = 'Theta(1/D)', clock = 'D' }", ".exponent = -2"));
+  for (const char* other : {" = 'Theta(1/D)'", " = 'Theta(1/M)'"})
+    EXPECT_THAT([&] { plans(other, ".exponent = -2"); },
+                ThrowsMessage<InputError>(HasSubstr("is not swept")));
 }
 
 }  // namespace

@@ -44,8 +44,7 @@ TEST(Standing, AnErratumNeedsAQuoteAndAssumptionsAndIsExpectedToBeRefuted) {
     const std::string file = ClaimWith(lines);
     EXPECT_THAT([&] { test::PlansOf(file); }, ThrowsMessage<InputError>(HasSubstr(message)));
   }
-  EXPECT_THAT([] { test::PlansOf(ClaimWith("kind = 'theorem'", "format = 2")); },
-              ThrowsMessage<InputError>(HasSubstr("needs format 3")));
+  EXPECT_EQ(test::PlansOf(ClaimWith("kind = 'theorem'", "format = 2"))[0].result.kind, "theorem");
 }
 
 TEST(Standing, OnlyAControlsOwnChangesMayBreakTheAssumptions) {

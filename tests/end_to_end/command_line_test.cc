@@ -55,7 +55,7 @@ TEST_F(CommandLine, BadInputGetsOneMessageBeforeAnySimulation) {
            {"measure rf-parts --method solve", "has no solver"},
            {"measure quadratic eta=0.2 --method solve", "too large for the solver"},
            {"measure linear optimizer=adam --method solve", "linear in w, g and its state"},
-           {"measure linear T=1e30", "or larger with --method solve"},
+           {"measure linear T=1e30", "or larger for the solver"},
            {"measure linear --method solve --show learned", "does not give learned"},
            {"measure quadratic T=1e15 M=1e4 --quiet", "years"},
            {"measure quadratic at=2000", "must be at most T"},

@@ -104,7 +104,7 @@ TEST_F(Program, AClaimOnATableAgreesWithFit) {
   EXPECT_EQ(Ratecheck("verify faster.toml --json").Json()["claims"][0]["verdict"], "holds");
   folder.Write("both.toml", Replaced(claims, "parameters.where = \"scheme=central\"", ""));
   EXPECT_THAT(Ratecheck("verify both.toml").err,
-              HasSubstr(R"(Set parameters.where = "scheme=central" for)"));
+              HasSubstr(R"((parameters.where = "scheme=central", or)"));
 }
 
 }  // namespace

@@ -50,7 +50,6 @@ TEST_F(Program, AClaimInTwoVariablesGetsAMapThatSurvivesItsResults) {
 TEST_F(Program, AClaimInTwoVariablesNamesItsFault) {
   folder.Write("my.toml", kGridClaim);
   for (const auto& [edit, message] : std::vector<std::pair<std::string, std::string>>{
-           {"s/format = 3/format = 2/", "need format 3"},
            {"s/, T = { from.*}/ }/", "give each swept name its sizes"},
            {"s/of = \"M^-1 + T^-0.5\"/exponent = -1/", "a prediction is a formula"},
            {"s/M^-1 + T^-0.5/M^-1 - T^-0.5/", "must be positive"},

@@ -128,7 +128,7 @@ TEST(NumberTable, NamesTheLineOfAFault) {
            {"x,y\n1,\n", "t.csv:2: cell 2 is ''"},
            {"x,y\n#N/A,1", "t.csv:2: cell 1 is '#N/A'"},
            {"x,y\n", "no row of numbers"},
-           {std::string("1,2\n\0", 5), "UTF-8"}}) {
+           {std::string("1,2\n\0", 5), "not text in utf-8"}}) {
     const std::string content = text;
     EXPECT_THAT([&] { ParseNumberTable(content, "t.csv"); },
                 ThrowsMessage<BadData>(HasSubstr(message)));

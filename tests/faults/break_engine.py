@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
-LANES = "core/src/learner_lanes-inl.h"
-PROBLEM = "core/src/gaussian_problem-inl.h"
-FEATURES = "core/src/random_features.cc"
+LANES = "core/engine/src/learner_lanes-inl.h"
+PROBLEM = "core/engine/src/gaussian_problem-inl.h"
+FEATURES = "core/models/src/random_features/random_features.cc"
 STEP = "static_cast<Real>(step_sizes_[t % kChunkSteps]"
 FEATURE_STEP = "sizes_[i] = static_cast<Real>(trainings_[k].schedule(t));"
 NOISE = "noise.Fill(Entries(noise_.leftCols(count)));"
@@ -36,7 +36,7 @@ FAULTS = [
     Fault("quadratic", "A halved step", LANES, STEP, " * (FAULT ? 0.5 : 1)"),
     Fault("quadratic", "A step that is never lowered", LANES,
           "const auto step = [&](std::size_t k) {", " if (FAULT) return std::uint64_t{1};"),
-    Fault("quadratic", "The linear step in the quadratic model", "core/src/plain_step-inl.h",
+    Fault("quadratic", "The linear step in the quadratic model", "core/engine/src/plain_step-inl.h",
           "const V stepped =\n        kQuadratic", " && !FAULT"),
     Fault("quadratic", "No label noise", PROBLEM, "targets_[noise] = 1", " - FAULT"),
     Fault("quadratic", "Each sample used twice", PROBLEM, "HWY_INLINE void Draw() {",
@@ -55,7 +55,8 @@ FAULTS = [
     Fault("random-features", "Each sample used twice", FEATURES, NOISE,
           " for (Index i = 1; FAULT && i < count; i += 2)"
           " { block_.col(i) = block_.col(i - 1); noise_.col(i) = noise_.col(i - 1); }"),
-    Fault("random-features", "Features a tenth too large", "core/src/feature_kernels.cc",
+    Fault("random-features", "Features a tenth too large",
+          "core/models/src/random_features/feature_kernels.cc",
           "const auto scale = static_cast<Real>(1 / std::sqrt(static_cast<double>(m))",
           " * (FAULT ? 1.1 : 1)"),
 ]
@@ -92,8 +93,9 @@ def build(folder: Path) -> Path:
         insert(folder / file, after, added)
     (folder / "switch.h").write_text(SWITCH)
     with (folder / "core/CMakeLists.txt").open("a") as script:
-        script.write("target_compile_options(ratecheck_core PRIVATE "
-                     '"SHELL:-include ${PROJECT_SOURCE_DIR}/switch.h")\n')
+        for room in ("engine", "models"):
+            script.write(f"target_compile_options(ratecheck_{room} PRIVATE "
+                         '"SHELL:-include ${PROJECT_SOURCE_DIR}/switch.h")\n')
     for arguments in (["-B", "build", "-DRATECHECK_TESTS=OFF", "-DRATECHECK_INSTALL=OFF"],
                       ["--build", "build", "--target", "ratecheck", "-j", str(os.cpu_count())]):
         subprocess.run(["cmake", *arguments], cwd=folder, stdout=sys.stderr, check=True)

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "linear_rule.h"
+#include "ratecheck/core/linear_rule.h"
 #include "vector_program.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -23,16 +23,38 @@ TEST(Input, ListsSplitOnlyOutsideBrackets) {
               testing::ElementsAre("min(T, 8)", "16"));
 }
 
-TEST(Input, EveryEncodingGivesTheSameText) {
+TEST(Input, ReadsTheEncodingThatIsNamedAndGuessesNone) {
   using namespace std::string_literals;
-  for (const std::string& bytes :
-       {"n µs 1e-3"s, "n \xb5s 1e-3"s, "n\0 \0\xb5\0s\0 \0001\0e\0-\0003\0"s,
-        "\xfe\xff\0n\0 \0\xb5\0s\0 \0001\0e\0-\0003"s})
-    EXPECT_EQ(ToUtf8(bytes, "t.csv"), "n µs 1e-3");
-  EXPECT_THROW(ToUtf8("\xff\xfe"
-                      "a",
-                      "t.csv"),
-               BadData);
+  struct Saved {
+    std::string encoding;
+    std::string bytes;
+    std::string text;
+  };
+  for (const Saved& saved : {Saved{"latin-1", "n\n\xb5s", "n\nµs"},
+                             {"cp1252", "n\n\x80", "n\n€"},
+                             {"cp1251", "n\n\xf8\xe0\xe3", "n\nшаг"},
+                             {"shift_jis", "n\n\x8c\xeb\x8d\xb7", "n\n誤差"},
+                             {"utf-16", "\xfe\xff\0n\0\n\0\xb5"s, "n\nµ"},
+                             {"utf-16-le", "n\0\n\0s\0"s, "n\ns"}}) {
+    EXPECT_EQ(ToUtf8(saved.bytes, saved.encoding, "t.csv"), saved.text);
+    EXPECT_EQ(ToUtf8(saved.text, kUtf8, "t.csv"), saved.text);
+    EXPECT_THAT([&] { ToUtf8(saved.bytes, kUtf8, "t.csv"); },
+                testing::ThrowsMessage<BadData>(
+                    testing::ContainsRegex("^t.csv:[12]: .*not text in utf-8.*--encoding")));
+  }
+  for (const char* unknown : {"", "klingon"}) EXPECT_THROW(ToUtf8("a", unknown, "t.csv"), BadData);
+}
+
+TEST(Input, AnErrorHasItsOptionsAsEachDoorWritesThem) {
+  const InputError error("a.csv", "a --where b; mend it",
+                         {{"seed_column", "my run"}, {"from"}, {"limit", "0"}});
+  EXPECT_STREQ(error.what(),
+               "a.csv: a --where b; mend it (--seed-column 'my run', or --from, or --limit 0)");
+  EXPECT_EQ(error.In(Door::kPython),
+            R"(a.csv: a --where b; mend it (seed_column="my run", or from_, or limit=0))");
+  EXPECT_EQ(
+      error.In(Door::kClaimFile),
+      R"(a.csv: a --where b; mend it (parameters.seed_column = "my run", or parameters.from, or limit = 0))");
 }
 
 }  // namespace

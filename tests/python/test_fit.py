@@ -123,13 +123,13 @@ def test_geometric_rates_and_floors():
     ((SIZES, SIZES * np.nan), {}, "nan"),
     ((SIZES, SIZES - 200), {}, "no logarithm"),
     ((SIZES, SIZES, "Theta(n^"), {}, "expect"),
-    ((SIZES, SIZES, "O(n)"), {"order": 1}, "separate claims"),
+    ((SIZES, SIZES, "O(n)"), {"order": 1}, "does not go with"),
     ((SIZES, SIZES, "O(n)"), {"tolerence": 1}, "did you mean 'tolerance'"),
     ((SIZES, SIZES, "O(n)"), {"tolerance": -1}, "tolerance"),
     ((SIZES, SIZES, "O(n)"), {"probability": 0.9}, "probability"),
     ((SIZES, SIZES), {"order": -1}, "order"),
     ((SIZES, SIZES), {"compare": "faster"}, "other"),
-    ((SIZES / 1e5, SIZES, "O(n)"), {}, "limit=0 or limit='infinity'"),
+    ((SIZES / 1e5, SIZES, "O(n)"), {}, 'limit=0, or limit="infinity"'),
     (("absent.csv",), {"x": "n", "y": "error"}, "absent.csv"),
     ((SIZES,), {}, "sizes and values"),
 ])
@@ -173,7 +173,7 @@ def test_a_grouped_frame_and_any_iterable_of_paths(tmp_path):
     means = frame.groupby("n").agg({"loss": ["mean", "std"]})
     assert ratecheck.fit(means, x="n", y="loss.mean").slope == pytest.approx(-1)
     frame.to_csv(tmp_path / "runs.csv", index=False)
-    with pytest.raises(ValueError, match="where='method=a' for one.*[.] group='method' gives"):
+    with pytest.raises(ValueError, match='where="method=a", or group="method"'):
         ratecheck.fit(tmp_path.glob("*.csv"), x="n", y="loss")
 
 

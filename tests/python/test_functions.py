@@ -108,7 +108,7 @@ def test_the_functions_own_exception_passes_unchanged(raised):
     (error, {"looks": 4}, "looks"),
     (lambda n, lr: lr / n, {}, "give any other parameter a default"),
     (error, {"group": "a"}, "no effect"),
-    (error, {"from_": 10}, "no effect"),
+    (error, {"from_": 10}, "does not go with"),
 ])
 def test_bad_input_is_a_value_error(function, keys, words):
     with pytest.raises(ValueError, match=words):

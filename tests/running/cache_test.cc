@@ -39,15 +39,9 @@ TEST(Cache, AnyDamageLosesRunsAndNeverChangesOne) {
 // Released caches have this layout. The checksum is XXH3 of all after it, seeded with that of the
 // key.
 TEST(Cache, ReadsFormatVersionOne) {
-  const test::Scratch folder;
-  std::filesystem::copy(RATECHECK_SOURCE "/tests/running/cache", folder.path(),
-                        std::filesystem::copy_options::recursive);
-  const Cache cache(folder.path());
-  EXPECT_THAT(cache.Load("key", 3, 6).outcomes,
-              testing::ElementsAre(Outcome{1.5, -2}, Outcome{}, std::nullopt));
-  cache.Store("key", 5, std::vector<Outcome>{{3, 4}});
-  EXPECT_THAT(cache.Load("key", 3, 6).outcomes,
-              testing::ElementsAre(Outcome{1.5, -2}, Outcome{}, Outcome{3, 4}));
+  std::vector<std::optional<Outcome>> outcomes(3);
+  EXPECT_TRUE(ReadRecords(RATECHECK_SOURCE "/tests/running/cache/v1/key", "key", 3, outcomes));
+  EXPECT_THAT(outcomes, testing::ElementsAre(Outcome{1.5, -2}, Outcome{}, std::nullopt));
 }
 
 TEST(Cache, NoTwoWritersShareAFile) {

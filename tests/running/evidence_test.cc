@@ -5,6 +5,7 @@
 
 #include "claims/plans.h"
 #include "curves.h"
+#include "optimum.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/running/check_claims.h"
 #include "ratecheck/running/measure_figures.h"

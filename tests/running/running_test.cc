@@ -74,7 +74,7 @@ TEST(Runner, RefusesWhatWouldTakeYears) {
   Runner runner({});
   runner.Request(SetupOf("quadratic", {"T=1e15", "M=1e4"}), 1);
   EXPECT_THAT([&] { runner.Run(""); }, testing::ThrowsMessage<InputError>(testing::AllOf(
-                                           HasSubstr("years"), HasSubstr("--method solve"))));
+                                           HasSubstr("years"), HasSubstr("the method solve"))));
 }
 
 TEST(CheckClaims, ClaimsOnOneMeasurementShareItsRuns) {

@@ -18,12 +18,6 @@ using testing::HasSubstr;
 using testing::Pair;
 using testing::ThrowsMessage;
 
-std::string Utf16(const std::string& ascii, bool big_endian) {
-  std::string bytes;
-  for (const char c : ascii) bytes += big_endian ? std::string{0, c} : std::string{c, 0};
-  return bytes;
-}
-
 const std::string kClean = "n,err\n10,0.5\n100,0.25\n1000,0.125\n";
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma)
@@ -32,10 +26,7 @@ TEST(Table, ReadsTheSameHoweverItWasSaved) {
       const std::string& text : std::vector<std::string>{
           kClean,
           "\xef\xbb\xbfn;err\r\n10;0,5\r\n100;0,25\r\n1.000;0,125\r\n;\r\n",
-          "\xff\xfe" + Utf16(kClean, false),
-          "\xfe\xff" + Utf16(kClean, true),
-          Utf16(kClean, false),
-          "Fehler f\xfcr n\rn\terr\r10\t0.5\r100\t0.25\r1,000\t0.125\r",
+          "Fehler für n\rn\terr\r10\t0.5\r100\t0.25\r1,000\t0.125\r",
           "sep=,\nResults,\nseed,42\n\nN,ERR\n-,m\n1000,.125\n10,5e-1\n100,+0.25\nTotal,0.875\n",
           "n,err\n10,\"0,5\"\n# a note\nn,err\n100,\"0,25\"\n50,\nerr,n\n\"0,125\",1000",
           "# n err\n1.0D+01 5.0D-01 # coarse\n100 2.5d-1\n1.0E3 0.125\nDone in 3 s\n",
@@ -124,7 +115,7 @@ TEST(Table, NamesEachFaultWithItsPlace) {
            {"n a rate err rate2\n8 0.5  0.31\n16 0.25 1.9 0.08 1.9\n32 0.125 1.9 0.02 1.9\n",
             "t:2: this row has 3 cells"},
            {"n err\n10 5\n100 4\n1 000 3\n", "as in 1 000"},
-           {"err\n0.5\n0.25\n", "pass --x @row"},
+           {"err\n0.5\n0.25\n", "(--x '@row')"},
            {"Benchmark     Time             CPU   Iterations\nBM_A/8   1 ns   1 ns   9\n",
             "--benchmark_format=json"},
            {"n,err\n1," + std::string(kLongestTableLine, '1'), "t:2: the line is longer"},

@@ -97,7 +97,23 @@ TEST(Baseline, AllowsForTheNumberOfClaims) {
   EXPECT_EQ(CompareResults(before, after).Count(Change::kUnchanged), 500);
 }
 
-TEST(Baseline, VerdictsAndSettingsAreNeverPassedOver) {
+TEST(Baseline, SettingsCountWhereBothSidesHaveThem) {
+  const auto change = [](const std::vector<Setting>& before, const std::vector<Setting>& after) {
+    Results baseline = ResultsOf(Runs(1));
+    Results now = baseline;
+    baseline.claims[0].setting = before;
+    now.claims[0].setting = after;
+    return CompareResults(baseline, now).claims[0];
+  };
+  EXPECT_EQ(change({{"eta", "2", {}, true}}, {{"eta", "1"}}).change, Change::kIncomparable);
+  const ClaimChange new_key = change({}, {{"eta", "1", {}, true}});
+  EXPECT_TRUE(new_key.change == Change::kUnchanged && new_key.findings.empty());
+  const ClaimChange stated = change({}, {{"eta", "1"}});
+  EXPECT_EQ(stated.change, Change::kUnchanged);
+  EXPECT_THAT(stated.findings, testing::ElementsAre("eta was not set, and is 1"));
+}
+
+TEST(Baseline, VerdictsAndSizesAreNeverPassedOver) {
   const Results baseline = ResultsOf(Runs(1));
   const auto change = [&](std::uint64_t seed, const auto& edit) {
     Results now = ResultsOf(Runs(seed));
@@ -110,7 +126,6 @@ TEST(Baseline, VerdictsAndSettingsAreNeverPassedOver) {
   EXPECT_EQ(change(1, [](ClaimResult& c) { c.verdict = Verdict::kInconclusive; }), Change::kMoved);
   EXPECT_EQ(change(2, [](ClaimResult& c) { c.checks[0].judgement.points[3].estimate.mean = NAN; }),
             Change::kMoved);
-  EXPECT_EQ(change(2, [](ClaimResult& c) { c.setting = {{"eta", "1"}}; }), Change::kIncomparable);
   EXPECT_EQ(change(2, [](ClaimResult& c) { c.checks[0].judgement.points.pop_back(); }),
             Change::kIncomparable);
   EXPECT_EQ(change(2, [](ClaimResult& c) { c.verdict.reset(); }), Change::kMissing);

@@ -150,7 +150,8 @@ TEST(RoundOff, IsNotTrustedWhereTheMethodMayBeAtFault) {
     return OfOrder(Table(Grid(14, 0.5, 0.5), [=](double h) { return h * h + level; }), 2);
   };
   EXPECT_EQ(stalls_at(1e-6).verdict, kInconclusive);
-  EXPECT_THAT(stalls_at(1e-6).advice.text, HasSubstr("If that is round-off, stop at"));
+  EXPECT_THAT(stalls_at(1e-6).advice.text,
+              HasSubstr("If that is round-off, use more precision, or stop at"));
   EXPECT_EQ(stalls_at(1e-2).verdict, kRefuted);
 
   const Curve blows_up =

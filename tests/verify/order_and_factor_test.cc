@@ -73,7 +73,7 @@ TEST(Levels, AreSuggestedInPlaceOfARefutation) {
   const Judgement judgement = Judge(
       Table(Counting(1, 8), [](double level) { return std::pow(8, -level); }), OrderOfMethod(3));
   EXPECT_EQ(judgement.verdict, Verdict::kInconclusive);
-  EXPECT_THAT(judgement.advice.text, HasSubstr("--levels 2"));
+  EXPECT_THAT(ToString(judgement), HasSubstr(".levels = 2"));
   EXPECT_THAT(Table(Counting(1, 8), Power(-2)), Refutes(OrderOfMethod(3)));
   const Curve newton = Table(Counting(1, 5), [](double k) { return std::pow(0.6, std::exp2(k)); });
   EXPECT_THAT(Judge(newton, OrderOfMethod(2)).advice.text, Not(HasSubstr("--levels")));

@@ -87,7 +87,7 @@ TEST(WholeSteps, AreNotRefutedForBeingTakenAsCounts) {
   EXPECT_EQ(Judge(curve, ParseRate("O(dt^3)")).verdict, kRefuted);
   const Judgement unnamed = Judge(Curve(curve).Named("tau"), OrderOfMethod(2));
   EXPECT_EQ(unnamed.verdict, kInconclusive);
-  EXPECT_THAT(unnamed.advice.text, HasSubstr("limit = 0"));
+  EXPECT_THAT(ToString(unnamed), HasSubstr("Limit::kZero"));
   EXPECT_EQ(Judge(curve, OrderOfMethod(2, {.declared = {.limit = Limit::kInfinity}})).verdict,
             kRefuted);
 }

@@ -71,7 +71,7 @@ std::string OutlierAdvice(const Curve& curve) {
     largest_share = share;
     advice = fmt::format(
         " Outliers rule the mean: at {}, {} of {} runs give {:.0f}% of it. If the claim may be "
-        "about a typical run, judge the median (--quantile 0.5, or quantile = 0.5).",
+        "about a typical run, judge the median.",
         SizeLabel(curve, point.size), few, values.size(), 100 * share);
   }
   return advice;

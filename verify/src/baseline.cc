@@ -32,46 +32,49 @@ std::map<std::string, const CheckResult*> ChecksOf(const ClaimResult& claim) {
   return checks;
 }
 
-std::map<std::string, std::string> SettingsOf(const ClaimResult& claim) {
-  std::map<std::string, std::string> settings = {{"the experiment", claim.experiment}};
-  for (const Setting& setting : claim.setting) settings[setting.name] = setting.text;
-  if (claim.solver) {
-    for (const Setting& own : claim.solver->setting)
-      settings["the solver's " + own.name] = own.text;
-  }
+// Without these, two runs have nothing to compare.
+std::vector<Setting> SubjectsOf(const ClaimResult& claim) {
+  std::vector<Setting> subjects = {{"the experiment", claim.experiment}};
   for (const auto& [name, check] : ChecksOf(claim)) {
     std::vector<std::string> sizes;
     sizes.reserve(check->judgement.points.size());
     for (const MeasuredPoint& point : check->judgement.points)
       sizes.push_back(fmt::format("{:.9g}", point.size));
-    settings[fmt::format("{} for {}", check->judgement.size_name, name)] =
-        fmt::to_string(fmt::join(sizes, ", "));
+    subjects.push_back({fmt::format("{} for {}", check->judgement.size_name, name),
+                        fmt::to_string(fmt::join(sizes, ", "))});
     if (const auto& grid = check->grid) {
-      settings[fmt::format("{} for {}", grid->ratios.row_name, name)] =
-          fmt::format("{:.9g}", fmt::join(grid->ratios.rows, ", "));
+      subjects.push_back({fmt::format("{} for {}", grid->ratios.row_name, name),
+                          fmt::format("{:.9g}", fmt::join(grid->ratios.rows, ", "))});
     }
   }
+  return subjects;
+}
+
+std::vector<Setting> SettingsOf(const ClaimResult& claim) {
+  std::vector<Setting> settings = claim.setting;
+  for (const Setting& own : claim.solver ? claim.solver->setting : std::vector<Setting>())
+    settings.emplace_back(own).name.insert(0, "the solver's ");
   return settings;
 }
 
-bool IsPath(const ClaimResult& claim, const std::string& name) {
-  const auto setting = std::ranges::find(claim.setting, name, &Setting::name);
-  return setting != claim.setting.end() && setting->is_path;
-}
-
-// The same data may lie elsewhere on another machine, so a path is only remarked on.
-void CompareSettings(const ClaimResult& before, const ClaimResult& after, ClaimChange& change) {
+// A setting that one side lacks is only remarked on, unless `both_need_each`, since releases add
+// keys. So is a path, since the same data may lie elsewhere on another machine.
+void CompareSettings(const std::vector<Setting>& before, const std::vector<Setting>& after,
+                     bool both_need_each, ClaimChange& change) {
   constexpr std::size_t kLongestShown = 60;
-  std::map<std::string, std::string> old = SettingsOf(before);
-  std::map<std::string, std::string> now = SettingsOf(after);
-  for (const auto& item : now) old.try_emplace(item.first, "not set");
-  for (const auto& [name, was] : old) {
-    const std::string& is = now.try_emplace(name, "not set").first->second;
-    if (was == is) continue;
-    change.findings.push_back(was.size() + is.size() > 2 * kLongestShown
+  std::map<std::string, std::pair<std::optional<Setting>, std::optional<Setting>>> by_name;
+  for (const Setting& setting : before) by_name[setting.name].first = setting;
+  for (const Setting& setting : after) by_name[setting.name].second = setting;
+  for (const auto& [name, sides] : by_name) {
+    const Setting was = sides.first.value_or(Setting{name, "not set"});
+    const Setting is = sides.second.value_or(Setting{name, "not set"});
+    const bool in_both = sides.first && sides.second;
+    if (was.text == is.text || (!in_both && (was.is_default || is.is_default))) continue;
+    change.findings.push_back(was.text.size() + is.text.size() > 2 * kLongestShown
                                   ? name + " differs"
-                                  : fmt::format("{} was {}, and is {}", name, was, is));
-    if (!IsPath(before, name) && !IsPath(after, name)) change.change = Change::kIncomparable;
+                                  : fmt::format("{} was {}, and is {}", name, was.text, is.text));
+    if ((in_both || both_need_each) && !was.is_path && !is.is_path)
+      change.change = Change::kIncomparable;
   }
 }
 
@@ -95,7 +98,8 @@ class Comparer {
 
   void Add(const ClaimResult& before, const ClaimResult& after) {
     ClaimChange& change = changes_.claims.emplace_back(ClaimChange{before.id});
-    CompareSettings(before, after, change);
+    CompareSettings(SettingsOf(before), SettingsOf(after), false, change);
+    CompareSettings(SubjectsOf(before), SubjectsOf(after), true, change);
     if (change.change == Change::kIncomparable) return;
     bool same_numbers = true;
     const auto now = ChecksOf(after);

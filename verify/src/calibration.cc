@@ -14,6 +14,7 @@
 #include "distributions.h"
 #include "families.h"
 #include "log_curve.h"
+#include "ratecheck/verify/numerics.h"
 #include "screening.h"
 #include "slope.h"
 
@@ -61,25 +62,17 @@ void Count(const Specimen& specimen, Rule verdict_on, ErrorRates& counts) {
 
 // The slope and the textbook interval of one straight line. It gets the same declarations.
 std::pair<double, Interval> LeastSquares(const Curve& curve, const Declarations& declared) {
-  const auto points = internal::TakeLogs(curve, declared).points;
-  const auto n = static_cast<double>(points.size());
-  double mean_t = 0;
-  double mean_z = 0;
-  for (const internal::LogPoint& point : points) {
-    mean_t += point.t / n;
-    mean_z += point.z / n;
+  std::vector<double> t;
+  std::vector<double> z;
+  for (const internal::LogPoint& point : internal::TakeLogs(curve, declared).points) {
+    t.push_back(point.t);
+    z.push_back(point.z);
   }
-  double tt = 0;
-  double tz = 0;
-  double zz = 0;
-  for (const internal::LogPoint& point : points) {
-    tt += (point.t - mean_t) * (point.t - mean_t);
-    tz += (point.t - mean_t) * (point.z - mean_z);
-    zz += (point.z - mean_z) * (point.z - mean_z);
-  }
-  const double slope = internal::AxisSign(declared) * tz / tt;
-  const double width = internal::StudentQuantile(n - 2, kErrorRate / 2) *
-                       std::sqrt(std::max(zz - tz * tz / tt, 0.0) / (n - 2) / tt);
+  const internal::Polynomial line(t, z, 1);
+  const auto freedom = static_cast<double>(t.size()) - 2;
+  const double slope = internal::AxisSign(declared) * line.coefficients[1];
+  const double width = internal::StudentQuantile(freedom, kErrorRate / 2) *
+                       std::sqrt(line.squares / freedom / line.spread);
   return {slope, {slope - width, slope + width}};
 }
 

@@ -37,9 +37,10 @@ bool EndsRising(const SlopeFit& fit, const Declarations& declared) {
   return AxisSign(declared) * slope >= 2 * error;
 }
 
-void LeaveOpen(Judgement& judgement, std::string advice) {
+void LeaveOpen(Judgement& judgement, std::string advice, std::vector<Advice::Option> options = {}) {
   judgement.verdict = Verdict::kInconclusive;
-  judgement.advice = {.runs_cannot_help = true, .text = std::move(advice)};
+  judgement.advice = {
+      .runs_cannot_help = true, .text = std::move(advice), .options = std::move(options)};
 }
 
 // What to do if the curve is not of the kind that the claim is about, whatever its exponent.
@@ -69,19 +70,20 @@ void WithholdIfSizesAreMisread(const Curve& curve, const Rate& claim, const Judg
   const Declarations& declared = claim.declared;
   if (!declared.geometric && !declared.levels && !declared.clock && AxisSign(declared) > 0 &&
       LooksLikeLevels(curve)) {
-    LeaveOpen(judgement,
-              fmt::format("Each step of {0} cuts the value by a like factor. If {0} is a level of "
-                          "refinement, declare what a level divides the step by (--levels 2, or "
-                          "levels = 2), or give the mesh size. If it counts iterations, claim a "
-                          "geometric rate such as Theta(0.5^k).",
-                          curve.size_name()));
-  } else if (judgement.verdict == Verdict::kRefuted && MayBeAboutSteps(curve, claim, options)) {
     LeaveOpen(
         judgement,
-        fmt::format("The error grows with {0}, as it would with a step. If {0} is one, declare "
-                    "that it tends to 0 (--limit 0, or limit = 0). If it counts points, "
-                    "declare the limit infinity, and the claim is refuted.",
-                    curve.size_name()));
+        fmt::format("Each step of {0} cuts the value by a like factor. If {0} counts iterations, "
+                    "claim a geometric rate such as Theta(0.5^k). If it is a level of refinement, "
+                    "give the mesh size, or declare what a level divides the step by.",
+                    curve.size_name()),
+        {{"levels", "2"}});
+  } else if (judgement.verdict == Verdict::kRefuted && MayBeAboutSteps(curve, claim, options)) {
+    LeaveOpen(judgement,
+              fmt::format("The error grows with {0}, as it would with a step. If {0} counts "
+                          "points, declare the limit infinity, and the claim is refuted. If it is "
+                          "a step, declare that it tends to 0.",
+                          curve.size_name()),
+              {{"limit", "0"}});
   }
 }
 

@@ -51,8 +51,10 @@ bool HasLateRuns(const Curve& curve, const Declarations& declared) {
 }
 
 void MentionOutliers(const Curve& curve, Judgement& judgement) {
-  if (WorthAnotherLook(judgement) && !judgement.quantile)
-    judgement.advice.text += internal::OutlierAdvice(curve);
+  if (!WorthAnotherLook(judgement) || judgement.quantile) return;
+  const std::string more = internal::OutlierAdvice(curve);
+  judgement.advice.text += more;
+  if (!more.empty()) judgement.advice.options = {{"quantile", "0.5"}};
 }
 
 template <typename Decision>

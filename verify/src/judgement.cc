@@ -1,6 +1,7 @@
 #include "ratecheck/verify/judgement.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -85,7 +86,24 @@ std::string LocalSlopes(const SlopeFit& fit) {
   return text;
 }
 
+std::string InCpp(const Advice::Option& option) {
+  if (option.key == "allow_diverged") return "JudgeOptions::allowed_divergence";
+  if (option.key == "limit") return option.value == "0" ? "Limit::kZero" : "Limit::kInfinity";
+  if (option.key == "from" || option.key == "to") return "";
+  return fmt::format(".{} = {}", option.key, option.value);
+}
+
 }  // namespace
+
+std::string internal::WithOptions(std::string text, const std::vector<Advice::Option>& options,
+                                  const std::function<std::string(const Advice::Option&)>& spell) {
+  std::vector<std::string> spelled(options.size());
+  std::ranges::transform(options, spelled.begin(), spell);
+  std::erase(spelled, "");
+  if (spelled.empty()) return text;
+  return text.insert(text.size() - (text.ends_with('.') ? 1 : 0),
+                     fmt::format(" ({})", fmt::join(spelled, ", or ")));
+}
 
 std::string internal::FactorText(double exponent) {
   constexpr double kMostDigits = 15;
@@ -168,7 +186,10 @@ std::string ToString(const Judgement& judgement) {
   if (const std::string shown = WhatIsShown(judgement); !shown.empty()) {
     text += fmt::format("  shown:   {}\n", shown);
   }
-  if (!judgement.advice.text.empty()) text += fmt::format("  advice:  {}\n", judgement.advice.text);
+  if (const Advice& advice = judgement.advice; !advice.text.empty()) {
+    text +=
+        fmt::format("  advice:  {}\n", internal::WithOptions(advice.text, advice.options, InCpp));
+  }
   for (const std::string& note : judgement.notes) text += fmt::format("  note:    {}\n", note);
   return text + PointTable(judgement);
 }

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "law_bootstrap.h"
-#include "matrix.h"
+#include "ratecheck/verify/numerics.h"
 
 namespace ratecheck {
 namespace {
@@ -126,15 +126,17 @@ class Fitter {
 
   // In the parameters from `first` on.
   [[nodiscard]] Parameters Step(const Local& local, double damping, std::size_t first) const {
-    internal::SymmetricMatrix curvature(1 + 2 * terms_ - first);
-    internal::Vector descent(curvature.size());
+    std::vector<double> descent(1 + 2 * terms_ - first);
+    std::vector curvature(descent.size(), descent);
     for (std::size_t i = 0; i < descent.size(); ++i) {
       descent[i] = -local.slope[first + i];
-      for (std::size_t j = 0; j <= i; ++j) curvature(i, j) = local.curvature[first + i][first + j];
-      curvature(i, i) *= 1 + damping;
+      for (std::size_t j = 0; j <= i; ++j)
+        curvature[i][j] = curvature[j][i] = local.curvature[first + i][first + j];
+      curvature[i][i] *= 1 + damping;
     }
     Parameters step = {};
-    std::ranges::copy(std::move(curvature).Divide(descent), step.begin() + first);
+    std::ranges::copy(internal::SolveSymmetric(std::move(curvature), std::move(descent)),
+                      step.begin() + first);
     return step;
   }
 

@@ -1,6 +1,7 @@
 #include "local_slopes.h"
 
 #include <algorithm>
+#include <boost/math/tools/roots.hpp>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -22,18 +23,14 @@ double Steepening(const Step& step, double finest, double order) {
 
 std::optional<double> OrderBehind(const Step& step, double finest) {
   constexpr double kLowestOrder = 0.2;
-  constexpr int kHalvings = 50;
-  const auto too_high = [&](double order) {
-    return order + Steepening(step, finest, order) > -step.slope;
+  const auto excess = [&](double order) {
+    return order + Steepening(step, finest, order) + step.slope;
   };
-  if (too_high(kLowestOrder)) return std::nullopt;
-  double low = kLowestOrder;
-  double high = -step.slope;
-  for (int i = 0; i < kHalvings; ++i) {
-    const double middle = (low + high) / 2;
-    (too_high(middle) ? high : low) = middle;
-  }
-  return low;
+  if (excess(kLowestOrder) > 0) return std::nullopt;
+  if (!(excess(-step.slope) > 0)) return -step.slope;
+  return boost::math::tools::bisect(excess, kLowestOrder, -step.slope,
+                                    boost::math::tools::eps_tolerance<double>(48))
+      .first;
 }
 
 }  // namespace

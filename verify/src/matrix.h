@@ -60,18 +60,6 @@ class SymmetricMatrix {
     return x[row] = Eliminate(row, x.data());
   }
 
-  // Solves A x = b. Unknowns beyond the rows that can be factored stay 0.
-  Vector Divide(const Vector& b) && {
-    const std::size_t rows = Factor();
-    Vector x(size_);
-    for (std::size_t i = 0; i < rows; ++i) Solve(i, b[i], x);
-    for (std::size_t i = rows; i-- > 0;) {
-      for (std::size_t k = i + 1; k < rows; ++k) x[i] -= (*this)(k, i) * x[k];
-      x[i] /= (*this)(i, i);
-    }
-    return x;
-  }
-
  private:
   double Eliminate(std::size_t row, const double* x) const {
     const double* factor = &cells_[Index(row, 0)];

@@ -8,6 +8,7 @@
 #include <ostream>
 #include <random>
 
+#include "ratecheck/verify/statistics.h"
 #include "screening.h"
 
 namespace ratecheck {
@@ -23,16 +24,6 @@ constexpr double kMostFirstReplicates = 2048;
 // A mean can rest on one run in fifty, which this many miss less than once in a hundred times.
 constexpr double kLeastForValues = 256;
 
-std::size_t LeastReplicates(const Claim& claim) {
-  const Value* value = std::get_if<Value>(&claim);
-  if (value == nullptr) return 0;
-  // n runs without a miss confirm a probability p once p^n is below the error rate of one size and
-  // look, which is about 0.001.
-  const double p = value->probability.value_or(0);
-  const double confirming = p > 0 && p < 1 ? std::log(0.001) / std::log(p) : 0;
-  return static_cast<std::size_t>(std::clamp(confirming, kLeastForValues, kMostFirstReplicates));
-}
-
 template <typename JudgeAtLook>
 Judgement LookUntilDecided(int looks, JudgeAtLook judge) {
   Judgement judgement = judge(1);
@@ -41,6 +32,16 @@ Judgement LookUntilDecided(int looks, JudgeAtLook judge) {
 }
 
 }  // namespace
+
+std::size_t internal::LeastReplicates(const Claim& claim) {
+  const Value* value = std::get_if<Value>(&claim);
+  if (value == nullptr) return 0;
+  // n runs without a miss confirm a probability p once p^n is below the error rate of one size and
+  // look, which is about 0.001.
+  const double p = value->probability.value_or(0);
+  const double confirming = p > 0 && p < 1 ? std::log(0.001) / std::log(p) : 0;
+  return static_cast<std::size_t>(std::clamp(confirming, kLeastForValues, kMostFirstReplicates));
+}
 
 struct Measurement::State {
   std::optional<Curve> table = {};
@@ -151,7 +152,7 @@ std::vector<double> Geometric(double first, double ratio, std::size_t count) {
 Judgement Judge(const Measurement& measurement, const Claim& claim) {
   const int looks = measurement.looks();
   return LookUntilDecided(looks, [&](int look) {
-    return Judge(measurement.AtLook(look, LeastReplicates(claim)), claim, {looks});
+    return Judge(measurement.AtLook(look, internal::LeastReplicates(claim)), claim, {looks});
   });
 }
 

@@ -45,8 +45,10 @@ void ScreenRuns(const Curve& curve, const Point& point, Diverged diverged) {
 Undecidable::Undecidable(const std::string& reason, Advice advice)
     : std::runtime_error(reason), advice_(std::move(advice)) {}
 
-void RejectData(const std::string& reason, std::string remedy) {
-  throw Undecidable(reason, {.runs_cannot_help = true, .text = std::move(remedy)});
+void RejectData(const std::string& reason, std::string remedy,
+                std::vector<Advice::Option> options) {
+  throw Undecidable(
+      reason, {.runs_cannot_help = true, .text = std::move(remedy), .options = std::move(options)});
 }
 
 void ScreenCurve(const Curve& curve, Diverged diverged, SizeRule sizes, Zeros zeros) {
@@ -116,7 +118,8 @@ void ScreenDivergence(const Curve& curve, double allowed_share) {
         fmt::format("{} of {} runs diverged at {}, and the claim allows {:g}%", point.diverged,
                     total, SizeLabel(curve, point.size), 100 * allowed_share),
         "Lower the step size, or mend whatever else makes runs diverge. To judge the survivors "
-        "alone, allow that share (--allow-diverged, or ceilings.diverged).");
+        "alone, allow that share.",
+        {{"allow_diverged"}});
   }
 }
 

@@ -27,7 +27,8 @@ class Undecidable : public std::runtime_error {
 };
 
 // Undecidable, and more runs at these sizes would not help.
-[[noreturn]] void RejectData(const std::string& reason, std::string remedy);
+[[noreturn]] void RejectData(const std::string& reason, std::string remedy,
+                             std::vector<Advice::Option> options = {});
 
 // In a claim about single runs, one that diverged is a result like any other.
 enum class Diverged { kAreLeftOut, kAreMisses };

@@ -240,9 +240,9 @@ SlopeAnalysis FitAboveRoundOff(const Curve& curve, const LogCurve& logs, const R
       SizeLabel(curve, logs.points[floor.onset].size), name));
   both.doubt = {
       .runs_cannot_help = true,
-      .text = fmt::format(
-          "If that is round-off, stop at {} (with --from or --to in fit), or use more precision.",
-          SizeLabel(curve, above.points.back().size))};
+      .text = fmt::format("If that is round-off, use more precision, or stop at {}.",
+                          SizeLabel(curve, above.points.back().size)),
+      .options = {{above.points.back().size < above.points.front().size ? "from" : "to"}}};
   return both;
 }
 

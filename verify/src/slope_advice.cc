@@ -61,9 +61,12 @@ double RangeNeeded(const SlopeAnalysis& analysis, double tolerance, bool noisy) 
 double TowardsTypicalWidth(const SlopeAnalysis& analysis) {
   constexpr double kStandardErrors = 2.7;
   if (analysis.exact) return 1;
-  const Vector weights =
-      SymmetricMatrix(analysis.slopes.noise).Divide(Vector(analysis.slopes.steps.size(), 1));
-  const double precision = std::accumulate(weights.begin(), weights.end(), 0.0);
+  // With the noise L L', the mean slope has the precision |L^-1 1|^2.
+  SymmetricMatrix noise = analysis.slopes.noise;
+  Vector whitened(noise.Factor());
+  double precision = 0;
+  for (std::size_t i = 0; i < whitened.size(); ++i)
+    precision += std::pow(noise.Solve(i, 1, whitened), 2);
   const double typical = kStandardErrors * analysis.stretch / std::sqrt(precision);
   return precision > 0 ? std::pow(typical / HalfWidth(analysis.fit.interval), 2.0 / 3) : 1;
 }

@@ -286,12 +286,6 @@ double SumOfTerms::At(std::size_t cell) const {
   return sum;
 }
 
-void SumOfTerms::AddRow(const SumOfTerms& row) {
-  std::ranges::copy(row.values, std::back_inserter(values));
-  for (std::size_t k = 0; k < terms.size(); ++k)
-    std::ranges::copy(row.terms[k].values, std::back_inserter(terms[k].values));
-}
-
 CheckResult JudgeRatio(const Surface& surface, const Rate& claim, const SumOfTerms& of,
                        const JudgeOptions& options) {
   if (surface.rows.empty()) return JudgeInOneVariable(surface.curves[0], claim, of, options);

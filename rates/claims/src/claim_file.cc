@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 #include <set>
 
 #include "ratecheck/claims/prediction.h"
@@ -13,24 +12,10 @@ OtherCurve ReadOther(const TomlTable& table, const SpecReader& reader) {
   table.AllowOnly({"experiment", "parameters", "method"});
   OtherCurve other = reader.ReadChanges(table);
   if (!table.Has("method")) return other;
-  reader.Require(kFormat3, table, "method");
   const Method method = ParseMethod(table.Text("method"), table.Where("method"));
   other.source->Require(method, table.Where("method"));
   other.solved = method == Method::kSolve;
   return other;
-}
-
-void ReadObserved(const TomlTable& table, ClaimSpec& claim, const SpecReader& reader) {
-  for (const std::string& name : table.Keys()) {
-    reader.CheckOwnName(name, table.Where(name));
-    const auto takes_it = [&](const Quantity& q) {
-      return q.name == name && q.format <= claim.format;
-    };
-    if (std::ranges::any_of(claim.source->quantities, takes_it)) {
-      Reject(table.Where(name), "the experiment measures {} itself; choose another name", name);
-    }
-  }
-  claim.observed.Override(ReadEntries(table));
 }
 
 // A claim that is like another keeps that one's predictions only for the quantities that it names.
@@ -75,13 +60,14 @@ void ReadClaim(const TomlTable& table, SourceSet& sources, ClaimSpec& claim) {
   claim.record.corrects.reset();
   if (table.Has("corrects")) claim.record.corrects = table.Text("corrects");
   ReadOwnSource(table, sources, claim);
-  if (table.Has("method")) reader.Require(kFormat3, table, "method");
   reader.ReadSubject(table);
   if (table.Has("assumes")) claim.assumptions = table.List("assumes");
-  ReadStanding(table, reader, claim);
+  ReadStanding(table, claim);
   if (table.Has("other")) claim.other = ReadOther(table.Table("other"), reader);
-  if (table.Has("search")) claim.search = ReadSearch(table, claim, reader);
-  ReadObserved(table.Table("observe"), claim, reader);
+  if (table.Has("search")) claim.search = ReadSearch(table, claim);
+  for (const std::string& name : table.Table("observe").Keys())
+    CheckOwnName(name, table.Table("observe").Where(name));
+  claim.observed.Override(ReadEntries(table.Table("observe")));
 
   std::vector<std::string> limited = reader.Quantities();
   limited.emplace_back("diverged");
@@ -119,9 +105,6 @@ ClaimSpec ControlOf(const ClaimSpec& claim, const ClaimSpec& own) {
 
 ControlEvidence ReadControlEvidence(const TomlTable& table, const ClaimSpec& claim,
                                     const SpecReader& reader) {
-  for (const char* key : {"solver", "other"}) {
-    if (table.Has(key)) reader.Require(kFormat3, table, key);
-  }
   ControlEvidence evidence{.drops_solver = !table.FlagOr("solver", true)};
   if (!table.Has("other")) return evidence;
   if (!claim.other) Reject(table.Where("other"), "its claim has no second curve; remove other");
@@ -152,8 +135,8 @@ ClaimSpec ReadControl(const TomlTable& table, const SourceSet& sources, ClaimSpe
 
 class FileReader {
  public:
-  FileReader(const TomlTable& file, int format, SourceSet& sources)
-      : paper_(file.TextOr("paper", "")), format_(format), sources_(sources) {}
+  FileReader(const TomlTable& file, SourceSet& sources)
+      : paper_(file.TextOr("paper", "")), sources_(sources) {}
 
   void AddClaim(const TomlTable& table) {
     RejectLooseTableKeys(table);
@@ -176,6 +159,7 @@ class FileReader {
     if (controls.empty() && claim.record.expected == Verdict::kHolds) {
       controls = InheritedControls(claim, table.TextOr("like", ""));
     }
+    CheckDefinitionsAreUsed(claim, controls);
     Add(claim);
     for (const ClaimSpec& control : controls) Add(control);
   }
@@ -183,6 +167,7 @@ class FileReader {
   void AddFigure(const TomlTable& table) {
     ClaimSpec figure = Begin(table, true);
     ReadFigure(table, sources_, figure);
+    CheckDefinitionsAreUsed(figure, {});
     Add(figure);
   }
 
@@ -202,8 +187,8 @@ class FileReader {
   }
 
   [[nodiscard]] ClaimSpec Begin(const TomlTable& table, bool figure) const {
-    ClaimSpec spec = table.Has("like") ? Earlier(table, "like", figure)
-                                       : ClaimSpec{.record = {.paper = paper_}, .format = format_};
+    ClaimSpec spec =
+        table.Has("like") ? Earlier(table, "like", figure) : ClaimSpec{.record = {.paper = paper_}};
     spec.record.id = table.Text("id");
     spec.where = table.Where();
     spec.record.source = table.TextOr("source", spec.record.source);
@@ -235,35 +220,17 @@ class FileReader {
   }
 
   std::string paper_;
-  int format_;
   SourceSet& sources_;
   std::vector<ClaimSpec> specs_;
   std::set<std::string> ids_;
 };
 
-int ReadFormat(const TomlTable& file, const std::string& name) {
-  if (!file.Has("format"))
-    Reject(name, "begin the file with the line format = {}", kClaimFormatVersion);
-  const std::uint64_t version = file.Count("format", 1, std::numeric_limits<int>::max());
-  if (version > kClaimFormatVersion) {
-    Reject(file.Where("format"), "this ratecheck reads formats up to {}, not {}; upgrade it",
-           kClaimFormatVersion, version);
-  }
-  return static_cast<int>(version);
-}
-
 }  // namespace
 
-ClaimFile ParseClaimFile(std::string_view text, const std::string& name, SourceSet& sources) {
-  const toml::table root = ParseToml(text, name);
-  const TomlTable file(root);
-  FileReader reader(file, ReadFormat(file, name), sources);
+ClaimFile ReadClaimFile(const TomlTable& file, const std::string& name, SourceSet& sources) {
+  FileReader reader(file, sources);
   file.AllowOnly(
       {"format", "paper", "claim", "figure", "page", "open", "statement", "citation", "summary"});
-  for (const char* key : {"citation", "summary"}) {
-    if (file.Has(key) && ReadFormat(file, name) < kFormat3)
-      Reject(file.Where(key), "{} needs format 3; begin the file with format = 3", key);
-  }
   for (const TomlTable& table : file.Tables("claim")) reader.AddClaim(table);
   for (const TomlTable& table : file.Tables("figure")) reader.AddFigure(table);
   ClaimFile parsed{reader.specs()};

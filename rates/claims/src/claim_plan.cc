@@ -8,21 +8,15 @@
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "search_plan.h"
+#include "spec_reader.h"
 
 namespace ratecheck::rates {
 namespace {
 
-void CheckOtherIsSolvable(const ClaimSpec& claim, const Sweep& sweep) {
-  if (!claim.other || !claim.other->solved) return;
-  const std::string objection = SolverObjection(Sweep{sweep.size_name, sweep.other_setups});
-  if (!objection.empty())
-    Reject(claim.where, "the second curve of {} cannot be solved: {}", claim.record.id, objection);
-}
-
 // A claim that something levels off would hold for no reason.
 void CheckSweptKeyMatters(const ClaimSpec& claim, const Sweep& sweep) {
   const Key* key = claim.VariedKey(claim.sweep);
-  if (key == nullptr || key->format < kFormat3 || sweep.setups.size() < 2) return;
+  if (key == nullptr || sweep.setups.size() < 2) return;
   Setup first = sweep.setups.begin()->second;
   const Setup& last = sweep.setups.rbegin()->second;
   first.parameters.at(key->name) = last.parameters.at(key->name);
@@ -51,7 +45,7 @@ void CheckUsesNothingSearched(const ClaimSpec& claim, const EffectiveClaim& effe
     std::string searched =
         SearchedKeyIn(formula, key.ends_with("clock") ? kLikeALogarithm : 0, claim, effective);
     for (const std::string& result : claim.search->Results()) {
-      if (key != "tolerance_reason" && formula.text.find(result) != kNone) searched = result;
+      if (key != "tolerance_reason" && Mentions(formula, result)) searched = result;
     }
     if (searched.empty()) continue;
     Reject(formula.where,
@@ -76,74 +70,6 @@ void CheckSweep(const ClaimSpec& claim, const Evidence& evidence, const std::str
   }
 }
 
-template <typename AtScope>
-Column MakeColumn(const std::string& name, Scopes& scopes, AtScope value) {
-  Column column{name};
-  for (auto& sized : scopes) column.values.push_back(value(sized.second));
-  return column;
-}
-
-// Nothing for an experiment, or where a parameter names another file.
-std::vector<Setting> OriginOf(const Source& source, const Entries& values) {
-  const std::optional<Setting> origin = source.Origin();
-  if (!origin || (origin->is_path && values.Find(origin->name) != nullptr)) return {};
-  return {*origin};
-}
-
-Setting SettingOf(const Source& source, const std::string& name, const Entry& entry) {
-  const Key* key = entry.own ? nullptr : source.FindKey(name);
-  Setting setting{name, entry.text};
-  if (key != nullptr && key->domain.path) setting.is_path = true;
-  return setting;
-}
-
-void DescribeOther(const OtherCurve& other, std::vector<Setting>& setting) {
-  setting.push_back({"other.experiment", other.source->name});
-  if (other.solved) setting.push_back({"other.method", "solve"});
-  for (const auto& [name, entry] : other.parameters.items())
-    setting.emplace_back(SettingOf(*other.source, name, entry)).name.insert(0, "other.");
-}
-
-// Entries as written, then the defaults; and a column for each that changes with the size.
-void DescribeSetting(const ClaimSpec& claim, const EffectiveClaim& effective, Scopes& scopes,
-                     ClaimResult& result) {
-  result.setting = OriginOf(*claim.source, effective.layer.values);
-  for (const auto& item : effective.layer.values.items()) {
-    const std::string& name = item.first;
-    result.setting.push_back(SettingOf(*claim.source, name, item.second));
-    if (!std::holds_alternative<double>(scopes.begin()->second.Value(name))) continue;
-    const Column column =
-        MakeColumn(name, scopes, [&](Scope& scope) { return std::get<double>(scope.Value(name)); });
-    if (std::ranges::min(column.values) != std::ranges::max(column.values))
-      result.columns.push_back(column);
-  }
-  const Setup first = scopes.begin()->second.MakeSetup();
-  for (const Key& key : claim.source->keys) {
-    const bool stated = key.name == claim.sweep || effective.layer.values.Find(key.name) != nullptr;
-    if (stated || key.format > kFormat1) continue;
-    // Data may have overruled a default.
-    const bool is_number = ParseNumber(key.default_value).has_value();
-    result.setting.push_back(
-        {key.name, is_number ? ToText(first.parameters.at(key.name)) : key.default_value});
-  }
-  if (claim.other) DescribeOther(*claim.other, result.setting);
-  for (const auto& [name, entry] : claim.observed.items()) {
-    if (std::ranges::count(effective.layer.predictions, name, &PredictionSpec::quantity) > 0)
-      result.setting.push_back({name, entry.text});
-  }
-  if (claim.method == Method::kSolve) result.setting.push_back({kMethodSetting, "solve"});
-  if (claim.search) DescribeSearch(*claim.search, result.setting);
-  // They would show the middle of the searched range, or one row of the grid.
-  if (claim.search || !claim.second_sweep.empty()) result.columns.clear();
-  for (const PredictionSpec& prediction : effective.layer.predictions) {
-    const Entry* clock = prediction.entries.Find("clock");
-    if (clock == nullptr || std::ranges::count(result.columns, clock->text, &Column::name) > 0)
-      continue;
-    result.columns.push_back(
-        MakeColumn(clock->text, scopes, [&](Scope& scope) { return scope.Number(*clock); }));
-  }
-}
-
 void AddCeilings(const ClaimSpec& claim, Scope& scope, Evidence& evidence) {
   for (const auto& [quantity, entry] : claim.ceilings.items()) {
     const double most = scope.Number(entry);
@@ -158,10 +84,6 @@ void AddCeilings(const ClaimSpec& claim, Scope& scope, Evidence& evidence) {
 }
 
 void RestOnSolver(const ClaimSpec& claim, Evidence& evidence) {
-  for (const Sweep* sweep : evidence.Sweeps()) {
-    if (const std::string objection = SolverObjection(*sweep); !objection.empty())
-      Reject(claim.where, "{} cannot be solved: {}", claim.record.id, objection);
-  }
   if (std::ranges::any_of(evidence.checks, &Check::about_single_runs))
     Reject(claim.where, "a solver gives only means; remove quantile and probability, or method");
   evidence.judge_options.may_round_off = false;
@@ -169,20 +91,9 @@ void RestOnSolver(const ClaimSpec& claim, Evidence& evidence) {
 
 }  // namespace
 
-void DescribeSearch(const SearchSpec& search, std::vector<Setting>& setting) {
-  for (std::size_t k = 0; k < search.keys.size(); ++k) {
-    const SearchedKey& key = search.keys[k];
-    std::erase_if(setting, [&](const Setting& s) { return s.name == key.name; });
-    std::string aim =
-        fmt::format("with the {} {}", search.maximize ? "most" : "least", search.goal.text);
-    if (search.until)
-      aim = (k == 0 ? "that first meets " : "that best meets ") + search.until->text;
-    setting.push_back(
-        {search.Result(k), search.refines ? fmt::format("the {} {}, starting from {} to {}",
-                                                        key.name, aim, key.from.text, key.to.text)
-                                          : fmt::format("the {} from {} to {} {}", key.name,
-                                                        key.from.text, key.to.text, aim)});
-  }
+void CheckIsSolvable(const ClaimSpec& claim, const Sweep& sweep) {
+  if (const std::string objection = SolverObjection(sweep); !objection.empty())
+    Reject(claim.where, "{} cannot be solved: {}", claim.record.id, objection);
 }
 
 void CheckAssumptions(const ClaimSpec& claim, const EffectiveClaim& unchanged) {
@@ -212,7 +123,6 @@ Evidence MakeEvidence(const ClaimSpec& claim, const EffectiveClaim& effective,
   Scopes scopes = MakeScopes(claim, effective, {claim.source});
   Scopes other_scopes = claim.other ? MakeScopes(claim, effective, *claim.other) : Scopes();
   Evidence evidence{MakeSweep(claim, effective, {claim.source}, claim.other)};
-  CheckOtherIsSolvable(claim, evidence.sweep);
   for (const PredictionSpec& prediction : effective.layer.predictions) {
     CheckUsesNothingSearched(claim, effective, prediction);
     const Check& check = evidence.checks.emplace_back(MakeCheck(prediction, scopes, other_scopes));
@@ -223,7 +133,7 @@ Evidence MakeEvidence(const ClaimSpec& claim, const EffectiveClaim& effective,
              check.quantity);
     }
     CheckSolverGives(evidence.sweep, check.quantity, prediction.where);
-    if (!std::holds_alternative<Comparison>(check.prediction)) continue;
+    if (!check.compares()) continue;
     if (claim.observed.Find(check.quantity) == nullptr &&
         evidence.sweep.SearchFor(check.quantity) == nullptr)
       claim.other->source->QuantityIndex(check.quantity, prediction.where);
@@ -239,7 +149,7 @@ Evidence MakeEvidence(const ClaimSpec& claim, const EffectiveClaim& effective,
   evidence.other.wanted = evidence.sweep.wanted;
   for (const Ceiling& ceiling : evidence.ceilings)
     evidence.sweep.wanted.push_back(ceiling.quantity);
-  DescribeSetting(claim, effective, scopes, described);
+  DescribeClaim(claim, effective, scopes, described);
   return evidence;
 }
 
@@ -257,6 +167,7 @@ void PlanClaim(const ClaimSpec& claim, const BudgetSpec& budget,
   CheckAssumptions(claim, parent);
   plan.simulated = claim.second_sweep.empty() ? MakeEvidence(claim, effective, plan.result)
                                               : MakeGridEvidence(claim, effective, plan.result);
+  for (const Sweep* sweep : plan.simulated.Sweeps()) CheckIsSolvable(claim, *sweep);
   if (claim.method == Method::kSolve) RestOnSolver(claim, plan.simulated);
   plan.simulated.sweep.recorded = std::move(tables.own);
   plan.simulated.other.recorded = std::move(tables.other);

@@ -20,7 +20,14 @@ Evidence MakeEvidence(const ClaimSpec& claim, const EffectiveClaim& effective,
 // The same for a claim in two variables.
 Evidence MakeGridEvidence(const ClaimSpec& claim, const EffectiveClaim& effective,
                           ClaimResult& described);
-void DescribeSearch(const SearchSpec& search, std::vector<Setting>& setting);
+void CheckIsSolvable(const ClaimSpec& claim, const Sweep& sweep);
+
+// The entries as written, and then every other key. `first` is the setup at the first size.
+std::vector<Setting> SettingOf(const ClaimSpec& spec, const Entries& values,
+                               const Setup* first = nullptr);
+// That, and a column for each entry that changes with the size.
+void DescribeClaim(const ClaimSpec& claim, const EffectiveClaim& effective, Scopes& scopes,
+                   ClaimResult& result);
 
 // For a plan that has its simulation.
 void PlanSolver(const ClaimSpec& claim, const EffectiveClaim& simulated,

@@ -88,7 +88,7 @@ std::string Copy(const ClaimSpec& spec, const TomlTable& file) {
   const Lineage lineage = LineageOf(spec.record.id, file.Tables(kind));
   const std::string id = "my/" + OwnId(spec.record.id);
   return fmt::format("# A copy of {}, from: {}\nformat = {}\n\n[[{}]]\nid = {}\n", spec.record.id,
-                     spec.record.paper, spec.format, kind, TomlText(id)) +
+                     spec.record.paper, kClaimFormatVersion, kind, TomlText(id)) +
          LinesOf({"statement", "title", "caption", "kind", "expect", "quote", "remark"},
                  {lineage[0]}) +
          LinesOf({"source", "experiment", "method", "sweep", "assumes", "ceilings", "other",

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -11,39 +10,19 @@
 namespace ratecheck::rates {
 namespace {
 
-// Every combination of the tuned values.
-std::vector<Entries> Settings(const CurveSpec& curve) {
-  std::vector<Entries> settings(1);
-  for (const auto& [key, values] : curve.tuned) {
-    std::vector<Entries> longer;
-    for (const Entries& setting : settings) {
-      for (const Entry& value : values) longer.emplace_back(setting).Set(key, value);
-    }
-    settings = longer;
-  }
-  return settings;
-}
-
 PlannedCurve PlanCurve(ClaimSpec spec, const EffectiveClaim& effective, const CurveSpec& curve) {
   spec.observed.Set("y", curve.y);
   spec.search = curve.search;
-  PlannedCurve planned{.label = curve.label, .through = curve.through};
-  for (const Entries& setting : Settings(curve)) {
-    OtherCurve changes = curve.changes;
-    changes.parameters.Override(setting);
-    Sweep& sweep = planned.candidates.emplace_back(MakeSweep(spec, effective, changes));
-    sweep.wanted = {"y"};
-    if (sweep.Inputs("y").empty()) sweep.search.reset();
-    std::vector<std::string> words;
-    for (const auto& [key, value] : setting.items())
-      words.push_back(fmt::format("{} = {}", key, value.text));
-    planned.settings.push_back(fmt::to_string(fmt::join(words, ", ")));
-    if (effective.method != Method::kSolve) continue;
-    CheckSolverGives(sweep, "y", curve.y.where);
-    if (const std::string objection = SolverObjection(sweep); !objection.empty())
-      Reject(spec.where, "{} cannot be solved: {}", spec.record.id, objection);
-  }
-  return planned;
+  const bool is_tuned = spec.search && spec.search->is_listed();
+  // One run cannot change its setting on the way.
+  const Key* swept = spec.VariedKey(spec.sweep);
+  if (is_tuned) spec.search->at_end = swept != nullptr && swept->role == Role::kReading;
+  Sweep sweep = MakeSweep(spec, effective, curve.changes);
+  sweep.wanted = {"y"};
+  if (!is_tuned && sweep.Inputs("y").empty()) sweep.search.reset();
+  CheckSolverGives(sweep, "y", curve.y.where);
+  CheckIsSolvable(spec, sweep);
+  return {curve.label, sweep, curve.through};
 }
 
 // A curve is a column, or a formula that is drawn at the sizes of the columns.
@@ -55,7 +34,8 @@ void PlanRecordedCurves(const ClaimSpec& spec, EffectiveClaim effective, FigureP
     const CurveSpec& curve = curves[k];
     if (std::ranges::count(spec.source->quantities, curve.y.text, &Quantity::name) == 0) continue;
     Sweep sweep{.size_name = spec.sweep};
-    sweep.recorded["y"] = ReadRecorded(spec, effective, curve.changes.parameters, curve.y.text, {});
+    sweep.recorded["y"] = ReadRecorded(spec, effective, curve.changes.parameters, curve.y.text,
+                                       {.of_one_sign = false});
     for (const Point& point : sweep.recorded["y"].curve.points()) {
       for (const std::string& label : {curve.label, std::string()}) sizes[label].insert(point.size);
     }
@@ -63,10 +43,10 @@ void PlanRecordedCurves(const ClaimSpec& spec, EffectiveClaim effective, FigureP
       plan.result.notes.push_back(fmt::format("{}: {}", curve.label, note));
     if (sizes[curve.label].empty())
       Reject(curve.y.where, "every cell of {} is empty", curve.y.text);
-    plan.curves[k] = {curve.label, {sweep}, {""}, curve.through};
+    plan.curves[k] = {curve.label, sweep, curve.through};
   }
   for (std::size_t k = 0; k < curves.size(); ++k) {
-    if (!plan.curves[k].candidates.empty()) continue;
+    if (!plan.curves[k].sweep.recorded.empty()) continue;
     const std::set<double>& own = sizes[sizes.contains(curves[k].through) ? curves[k].through : ""];
     effective.sizes = {{own.begin(), own.end()}, false, spec.where};
     plan.curves[k] = PlanCurve(spec, effective, curves[k]);
@@ -110,8 +90,7 @@ void PlanMap(const ClaimSpec& spec, EffectiveClaim effective, FigurePlan& plan) 
     plan.result.x_label = figure.columns->name;
     map.columns = figure.columns->values;
   } else {
-    for (const auto& sized : plan.curves[0].candidates[0].setups)
-      map.columns.push_back(sized.first);
+    for (const auto& sized : plan.curves[0].sweep.setups) map.columns.push_back(sized.first);
   }
 }
 
@@ -122,18 +101,11 @@ void PlanFigure(const ClaimSpec& spec, const BudgetSpec& budget,
   const FigureSpec& figure = *spec.figure;
   const EffectiveClaim effective =
       Merge(spec, {spec.base, budget.sizes, spec.method}, budget.changes, applied);
-  const Key* swept = spec.sweeps_own_name ? nullptr : spec.source->FindKey(spec.sweep);
-  plan.one_run = swept != nullptr && swept->role == Role::kReading;
   plan.result.x_label = spec.sweep == "at" ? "step" : spec.sweep;
   plan.result.y_label = figure.y_label;
   plan.result.logarithmic = figure.logarithmic;
   plan.result.experiment = spec.source->name;
-  if (const std::optional<Setting> origin = spec.source->Origin()) plan.result.setting = {*origin};
-  for (const auto& [name, entry] : effective.layer.values.items())
-    plan.result.setting.push_back({name, entry.text});
-  if (spec.method == Method::kSolve && spec.format >= kFormat3)
-    plan.result.setting.push_back({kMethodSetting, "solve"});
-  if (spec.search) DescribeSearch(*spec.search, plan.result.setting);
+  plan.result.setting = SettingOf(spec, effective.layer.values);
   if (figure.rows) {
     PlanMap(spec, effective, plan);
     return;

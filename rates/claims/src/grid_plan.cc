@@ -12,7 +12,7 @@ constexpr std::size_t kMostRows = 100;
 void CheckIsAboutAGrid(const ClaimSpec& claim, const EffectiveClaim& effective) {
   const std::vector<std::string> keys = {"rate", "of", "floor", "tolerance", "tolerance_reason"};
   for (const PredictionSpec& prediction : effective.layer.predictions) {
-    if (prediction.entries.Find("of") == nullptr) {
+    if (!prediction.entries.Has("of")) {
       Reject(
           prediction.where,
           R"(in two variables a prediction is a formula, as in rate = "Theta", of = "{}^-1 + {}^-1")",
@@ -44,7 +44,7 @@ Evidence MakeGridEvidence(const ClaimSpec& claim, const EffectiveClaim& effectiv
       grid = along;
     } else {
       for (std::size_t c = 0; c < grid.checks.size(); ++c)
-        grid.checks[c].of->AddRow(*along.checks[c].of);
+        grid.checks[c].of.push_back(along.checks[c].of[0]);
     }
     grid.rows[row.rows.values[0]] = along.sweep;
   }

@@ -5,6 +5,7 @@
 #include "ratecheck/input/errors.h"
 #include "ratecheck/sources/program_source.h"
 #include "ratecheck/sources/table_source.h"
+#include "ratecheck/tables/table_curves.h"
 #include "spec_reader.h"
 
 namespace ratecheck::rates {
@@ -18,7 +19,7 @@ bool IsOwnName(const TomlTable& claim, const std::string& name) {
 // False for text that is no formula, as a column's name may be.
 bool UsesOnly(const Entry& text, const std::function<bool(const std::string&)>& is_allowed) {
   try {
-    return std::ranges::all_of(UsedNames(text), is_allowed);
+    return std::ranges::all_of(ExpressionOf(text).Names(), is_allowed);
   } catch (const InputError&) {
     return false;
   }
@@ -29,7 +30,7 @@ void AddSearchedQuantities(const TomlTable& claim, std::vector<std::string>& nam
   const TomlTable search = claim.Table("search");
   for (const char* goal : {"minimize", "maximize", "until"}) {
     if (!search.Has(goal)) continue;
-    for (const std::string& name : UsedNames(search.NumberOrText(goal))) {
+    for (const std::string& name : ExpressionOf(search.NumberOrText(goal)).Names()) {
       if (!IsOwnName(claim, name) && !claim.Table("observe").Has(name) && name != "diverged" &&
           std::ranges::count(search.Strings("over"), name) + std::ranges::count(names, name) == 0)
         names.push_back(name);
@@ -42,7 +43,8 @@ void AddDrawnQuantities(const TomlTable& figure, std::vector<std::string>& names
   for (const TomlTable& curve : figure.Tables("curve")) {
     if (curve.Has("experiment")) continue;
     const Entry y = curve.NumberOrText("y");
-    for (const std::string& name : figure.Has("file") ? std::vector{y.text} : UsedNames(y)) {
+    for (const std::string& name :
+         figure.Has("file") ? std::vector{y.text} : ExpressionOf(y).Names()) {
       const bool is_own = figure.Has("file")
                               ? UsesOnly(y,
                                          [&](const std::string& used) {
@@ -57,14 +59,13 @@ void AddDrawnQuantities(const TomlTable& figure, std::vector<std::string>& names
 }
 
 // The swept name, and every definition that follows from it.
-std::vector<std::string> NamesOfSize(const TomlTable& claim, int format) {
+std::vector<std::string> NamesOfSize(const TomlTable& claim) {
   std::vector<std::string> names = {SweptNames(claim)[0]};
   const TomlTable definitions = claim.Table("define");
   for (std::size_t k = 0; k < names.size(); ++k) {
     for (const std::string& name : definitions.Keys()) {
       if (std::ranges::count(names, name) == 0 &&
-          (format < kFormat3 ||
-           std::ranges::count(UsedNames(definitions.NumberOrText(name)), names[k]) > 0))
+          Mentions(definitions.NumberOrText(name), names[k]))
         names.push_back(name);
     }
   }
@@ -93,7 +94,7 @@ std::vector<std::string> QuantitiesOf(const TomlTable& claim) {
   return names;
 }
 
-std::unique_ptr<Source> ReadCommand(const TomlTable& claim, int format) {
+std::unique_ptr<Source> ReadCommand(const TomlTable& claim) {
   const std::string where = claim.Where("command");
   if (claim.IsText("command")) {
     Reject(
@@ -108,8 +109,7 @@ std::unique_ptr<Source> ReadCommand(const TomlTable& claim, int format) {
                    .definitions = claim.Table("define").Keys(),
                    .quantities = QuantitiesOf(claim),
                    .where = where,
-                   .names_of_size = NamesOfSize(claim, format),
-                   .format = format};
+                   .names_of_size = NamesOfSize(claim)};
   if (spec.arguments.empty() || spec.arguments[0].empty())
     Reject(where, "command must begin with a program");
   spec.needs_size = !claim.HasTable("search") || !claim.Table("search").Has("until");
@@ -148,10 +148,9 @@ std::filesystem::path FolderOf(const std::string& where) {
 }
 
 void RejectLooseTableKeys(const TomlTable& claim) {
-  for (const char* key :
-       {"where", "from", "to", "seed_column", "stderr_column", "repeats", "decimal"}) {
-    if (claim.Has("file") && claim.Has(key))
-      Reject(claim.Where(key), "{0} is a parameter; write parameters.{0}", key);
+  for (const TableKey& key : TableKeys()) {
+    if (claim.Has("file") && claim.Has(key.name) && (key.traits & TableKey::kInClaimFiles) != 0)
+      Reject(claim.Where(key.name), "{0} is a parameter; write parameters.{0}", key.name);
   }
 }
 
@@ -161,7 +160,7 @@ void ReadOwnSource(const TomlTable& claim, SourceSet& sources, ClaimSpec& spec) 
     if (spec.has_own_source()) Forbid(claim, {"sweep"}, "comes with like");
   } else if (claim.Has("command")) {
     Forbid(claim, {"experiment", "file"}, "does not go with command");
-    spec.source = &sources.Keep(ReadCommand(claim, spec.format));
+    spec.source = &sources.Keep(ReadCommand(claim));
   } else if (claim.Has("file")) {
     Forbid(claim, {"experiment"}, "does not go with file");
     std::vector<std::string> files = claim.Strings("file");

@@ -8,37 +8,21 @@ namespace ratecheck::rates {
 namespace {
 
 constexpr std::size_t kMostCurves = 8;  // The report has so many colours.
-constexpr double kMostTuned = 1000;
 constexpr std::size_t kLongestAxis = 100;
 
 CurveSpec ReadCurve(const TomlTable& table, const ClaimSpec& spec, const SpecReader& reader) {
   const FigureSpec& figure = *spec.figure;
   table.AllowOnly({"label", "y", "experiment", "parameters", "tune", "through", "search"});
-  CurveSpec curve{table.Text("label"),
-                  table.NumberOrText("y"),
-                  reader.ReadChanges(table),
-                  {},
-                  table.TextOr("through", "")};
-  if (table.Has("search")) reader.Require(kFormat3, table, "search");
-  curve.search = table.Has("search") ? ReadSearch(table, spec, reader) : spec.search;
+  CurveSpec curve{table.Text("label"), table.NumberOrText("y"), reader.ReadChanges(table),
+                  table.TextOr("through", ""),
+                  table.Has("search") ? ReadSearch(table, spec) : spec.search};
   if (curve.search && table.Has("tune"))
     Reject(table.Where("tune"), "tune does not go with a search; give the curve search = false");
-  if (spec.source->is_recorded() && (curve.search || table.Has("tune")))
+  if (table.Has("tune")) curve.search = ReadTune(table.Table("tune"), spec, *curve.changes.source);
+  if (spec.source->is_recorded() && curve.search)
     Reject(table.Where(), "a table cannot be tuned; choose its rows with parameters.where");
-  const TomlTable tuned = table.Table("tune");
-  tuned.AllowOnly(Names(curve.changes.source->keys), "parameter");
-  if (tuned.Has(spec.sweep))
-    Reject(tuned.Where(spec.sweep), "{} is swept, so it cannot be tuned", spec.sweep);
   if (std::ranges::count(figure.curves, curve.label, &CurveSpec::label) > 0)
     Reject(table.Where("label"), "an earlier curve has this label; give each its own");
-  double settings = 1;
-  for (const std::string& key : tuned.Keys()) {
-    reader.Require(curve.changes.source->FindKey(key)->format, tuned, key);
-    curve.tuned.emplace_back(key, tuned.List(key));
-    settings *= static_cast<double>(curve.tuned.back().second.size());
-  }
-  if (settings < 1 || settings > kMostTuned)
-    Reject(tuned.Where(), "tune has {:g} settings; give from 1 to {:g}", settings, kMostTuned);
   if (table.Has("through") &&
       std::ranges::count(figure.curves, curve.through, &CurveSpec::label) == 0) {
     Reject(table.Where("through"), "through must be the label of an earlier curve");
@@ -46,23 +30,22 @@ CurveSpec ReadCurve(const TomlTable& table, const ClaimSpec& spec, const SpecRea
   return curve;
 }
 
-MapAxis ReadAxis(const TomlTable& table, const ClaimSpec& spec, const SpecReader& reader) {
+MapAxis ReadAxis(const TomlTable& table, const ClaimSpec& spec) {
   const std::vector<std::string> names = table.Keys();
   if (names.size() != 1 || names[0] == spec.sweep) {
     Reject(table.Where(),
            "give one name that is not swept, with its values, as in {{ n = [1, 2] }}");
   }
-  if (spec.VariedKey(names[0]) == nullptr) reader.CheckOwnName(names[0], table.Where());
+  if (spec.VariedKey(names[0]) == nullptr) CheckOwnName(names[0], table.Where());
   MapAxis axis{names[0], ReadSizes(table, names[0]).values};
   if (axis.values.size() > kLongestAxis)
     Reject(table.Where(), "give at most {} values", kLongestAxis);
   return axis;
 }
 
-void ReadMap(const TomlTable& table, const ClaimSpec& spec, const SpecReader& reader,
-             FigureSpec& figure) {
-  if (table.Has("rows")) figure.rows = ReadAxis(table.Table("rows"), spec, reader);
-  if (table.Has("columns")) figure.columns = ReadAxis(table.Table("columns"), spec, reader);
+void ReadMap(const TomlTable& table, const ClaimSpec& spec, FigureSpec& figure) {
+  if (table.Has("rows")) figure.rows = ReadAxis(table.Table("rows"), spec);
+  if (table.Has("columns")) figure.columns = ReadAxis(table.Table("columns"), spec);
   if (table.Has("predicted")) figure.predicted = table.NumberOrText("predicted");
   if (table.Has("phases")) figure.phases = ReadEntries(table.Table("phases"));
   figure.marks_peaks = table.FlagOr("peaks", figure.marks_peaks);
@@ -72,8 +55,7 @@ void ReadMap(const TomlTable& table, const ClaimSpec& spec, const SpecReader& re
     Reject(spec.where, "rows and columns both have {}; give each its own name", figure.rows->name);
   if ((figure.predicted || table.Has("phases")) && !figure.columns)
     Reject(spec.where, "predicted and phases belong to a map of exponents; add rows and columns");
-  if (figure.rows && (figure.curves.size() > 1 || !figure.curves[0].tuned.empty()))
-    Reject(spec.where, "a map shows one curve, without tune");
+  if (figure.rows && figure.curves.size() > 1) Reject(spec.where, "a map shows one curve");
 }
 
 }  // namespace
@@ -89,15 +71,12 @@ void ReadFigure(const TomlTable& table, SourceSet& sources, ClaimSpec& spec) {
   SpecReader reader(spec, sources);
   figure.title = table.Text("title");
   spec.record.statement = table.TextOr("caption", "");
-  for (const char* key : {"phases", "search", "command", "file"}) {
-    if (table.Has(key)) reader.Require(kFormat3, table, key);
-  }
   ReadOwnSource(table, sources, spec);
   reader.ReadSubject(table);
   spec.base.values.Override(reader.ReadLayer(table).values);
   reader.ReadBudgets(table);
   if (table.Has("search")) {
-    spec.search = ReadSearch(table, spec, reader);
+    spec.search = ReadSearch(table, spec);
     for (CurveSpec& inherited : figure.curves) inherited.search = spec.search;
   }
 
@@ -113,7 +92,7 @@ void ReadFigure(const TomlTable& table, SourceSet& sources, ClaimSpec& spec) {
   figure.y_label =
       table.TextOr("y_label", figure.y_label.empty() ? figure.curves[0].y.text : figure.y_label);
   figure.logarithmic = table.FlagOr("logarithmic", figure.logarithmic);
-  ReadMap(table, spec, reader, figure);
+  ReadMap(table, spec, figure);
 }
 
 PaperSpec ReadPaper(const TomlTable& file) {

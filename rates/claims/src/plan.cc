@@ -30,7 +30,7 @@ std::set<std::string> SettableKeys(const ClaimSpec& claim, const std::string& bu
       if (axis) keys.erase(axis->name);
     }
     for (const CurveSpec& curve : figure->curves) {
-      for (const auto& tuned : curve.tuned) keys.erase(tuned.first);
+      for (const SearchedKey& key : curve.search.value_or(SearchSpec()).keys) keys.erase(key.name);
     }
   }
   return keys;
@@ -106,7 +106,7 @@ class Planner {
       const auto cheapest =
           std::ranges::find_if(kBudgets, [&](const auto& b) { return spec.budgets.contains(b); });
       begun.result.not_run_reason =
-          fmt::format("it has no {} budget; use --budget {}", options_.budget, *cheapest);
+          fmt::format("it has no {} budget; choose the budget {}", options_.budget, *cheapest);
       return begun;
     }
     try {

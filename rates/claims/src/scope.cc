@@ -15,14 +15,6 @@ namespace {
 // Each level takes room on the stack.
 constexpr std::size_t kLongestChain = 100;
 
-Entry DefaultOf(const Key& key, const Entries& entries) {
-  for (const auto& [other_key, word, value] : key.other_defaults) {
-    const Entry* other = entries.Find(other_key);
-    if (other != nullptr && other->text == word) return {.text = value, .is_default = true};
-  }
-  return {.text = key.default_value, .is_default = true};
-}
-
 // Such as "adamw" or "tail_geometric", which are likelier slips than formulas.
 bool LooksLikeWord(const std::string& text) {
   return std::ranges::all_of(
@@ -31,27 +23,12 @@ bool LooksLikeWord(const std::string& text) {
 
 }  // namespace
 
-void Entries::Set(const std::string& name, Entry entry) {
-  const auto item = std::ranges::find(items_, name, &Item::first);
-  if (item == items_.end()) {
-    items_.emplace_back(name, std::move(entry));
-  } else {
-    entry.own = entry.own || item->second.own;
-    item->second = std::move(entry);
+Entry DefaultOf(const Key& key, const Entries& entries) {
+  for (const auto& [other_key, word, value] : key.other_defaults) {
+    const Entry* other = entries.Find(other_key);
+    if (other != nullptr && other->text == word) return {.text = value, .is_default = true};
   }
-}
-
-void Entries::Remove(const std::string& name) {
-  std::erase_if(items_, [&](const Item& item) { return item.first == name; });
-}
-
-void Entries::Override(const Entries& others) {
-  for (const auto& [name, entry] : others.items_) Set(name, entry);
-}
-
-const Entry* Entries::Find(std::string_view name) const {
-  const auto item = std::ranges::find(items_, name, &Item::first);
-  return item == items_.end() ? nullptr : &item->second;
+  return {.text = key.default_value, .is_default = true};
 }
 
 Scope::Scope(const Source& source, Entries entries, Method method, std::string where)
@@ -64,12 +41,13 @@ Scope::Scope(const Source& source, Entries entries, Method method, std::string w
 Setup Scope::MakeSetup() {
   Setup setup{&source_, {}, method_};
   for (const Key& key : source_.keys) setup.parameters[key.name] = ValueOfKey(key);
+  setup.parameters.insert(bound_.begin(), bound_.end());
   try {
     source_.Validate(setup);
   } catch (const MissingData&) {
     throw;
-  } catch (const BadData&) {
-    throw;
+  } catch (const BadData& error) {
+    throw BadData(error.In(Door::kClaimFile));
   } catch (const InputError& error) {
     Reject(where_, "{}", error.what());
   }
@@ -77,7 +55,13 @@ Setup Scope::MakeSetup() {
 }
 
 double Scope::Number(const Entry& formula) {
-  return Evaluate(formula, [&](const std::string& name) { return Variable(name, formula); });
+  const std::optional<double> number = ParseNumber(formula.text);
+  return number ? *number : Number(ExpressionOf(formula), formula);
+}
+
+double Scope::Number(const core::Expression& formula, const Entry& user) {
+  return Evaluate(formula, user.where,
+                  [&](const std::string& name) { return Variable(name, user); });
 }
 
 std::vector<std::string> Scope::KnownNames() const {
@@ -87,8 +71,7 @@ std::vector<std::string> Scope::KnownNames() const {
 }
 
 const Entry* Scope::Definition(std::string_view name) const {
-  const Entry* entry = entries_.Find(name);
-  return entry != nullptr && entry->own && !ParseNumber(entry->text) ? entry : nullptr;
+  return IsOwn(name) ? entries_.Find(name) : nullptr;
 }
 
 Parameter Scope::Value(const std::string& name) {
@@ -118,7 +101,10 @@ Parameter Scope::Resolve(const std::string& name, const Entry& entry) {
   const Domain domain = key->domain.For(method_);
   if (domain.any_text) return entry.text;
   if (std::ranges::count(domain.words, entry.text) > 0) return entry.text;
-  if (!domain.formula.empty()) return Bind(*key, entry);
+  if (!domain.formula.empty()) {
+    Bind(*key, entry);
+    return entry.text;
+  }
   if (!domain.TakesNumbers()) Reject(entry.where, "{}", Unknown(name, entry.text, domain.words));
   if (entry.text == "inf" && entries_.Find("inf") == nullptr)
     Reject(entry.where, "{} is inf, but must be {}", name, domain.Describe());
@@ -129,36 +115,34 @@ Parameter Scope::Resolve(const std::string& name, const Entry& entry) {
          needs_rounding ? "; use ceil, floor or round" : "");
 }
 
-std::string Scope::Bind(const Key& key, const Entry& entry) {
-  // What the source derives needs the whole setup, and so this text.
-  std::vector<std::string> known;
-  for (const auto& item : entries_.items()) known.push_back(item.first);
-  const std::string text = JoinStatements(entry.text);
-  std::string bindings;
-  const auto [problem, unknown_name, clashes] =
-      key.domain.find_fault(text, [&](const std::string& name) -> std::optional<double> {
-        if (std::ranges::count(known, name) == 0) return std::nullopt;
-        const double value = Variable(name, entry);
-        bindings += fmt::format("{} = {}; ", name, value);
-        return value;
-      });
-  for (const FormulaFault::Clash& clash : clashes) {
-    const Entry* hidden = entries_.Find(clash.name);
-    if (hidden == nullptr || entry.is_default) continue;
-    const Key* of_source = hidden->own ? nullptr : source_.FindKey(clash.name);
-    if (of_source == nullptr || (clash.with_keys_too && of_source->domain.TakesNumbers()))
-      Reject(entry.where, "in {}, {}", key.name, clash.problem);
+void Scope::Bind(const Key& key, const Entry& entry) {
+  std::vector<core::OwnName> own_names;
+  try {
+    // What the source derives needs the whole setup, and so this text.
+    own_names = key.domain.parse(entry.text, [&](const std::string& name) -> std::optional<double> {
+      if (!Has(name)) return std::nullopt;
+      const double value = Variable(name, entry);
+      bound_[key.name + '.' + name] = value;
+      return value;
+    });
+  } catch (const core::FormulaError& error) {
+    if (!key.domain.words.empty() && LooksLikeWord(entry.text)) {
+      Reject(entry.where, "{}, or {}", Unknown(key.name, entry.text, key.domain.words),
+             key.domain.formula);
+    }
+    // A short name is near to every other short name.
+    const std::string& name = error.unknown_name();
+    const auto meant = name.size() > 3 ? Misspelt(name, KnownNames()) : std::nullopt;
+    Reject(entry.where, "in {}, {}{}", key.name, error.what(),
+           meant ? fmt::format("; did you mean '{}'?", *meant) : "");
   }
-  if (problem.empty()) return bindings + text;
-  if (!key.domain.words.empty() && LooksLikeWord(entry.text)) {
-    Reject(entry.where, "{}, or {}", Unknown(key.name, entry.text, key.domain.words),
-           key.domain.formula);
+  // The text has its own meaning for these, so a value that the claim gives them would be ignored.
+  for (const core::OwnName& own : own_names) {
+    if (!Has(own.name) || entry.is_default) continue;
+    const Key* hidden = IsOwn(own.name) ? nullptr : source_.FindKey(own.name);
+    if (hidden == nullptr || (own.is_state && !own.MayHideKey() && hidden->domain.TakesNumbers()))
+      Reject(entry.where, "in {}, {}", key.name, own.Clash());
   }
-  // A short name is near to every other short name.
-  const std::string hint = unknown_name.size() > 3 ? Unknown("name", unknown_name, known) : "";
-  const std::size_t guess = hint.find("; did you mean");
-  Reject(entry.where, "in {}, {}{}", key.name, problem,
-         guess == std::string::npos ? "" : hint.substr(guess, hint.find('?') + 1 - guess));
 }
 
 double Scope::Variable(const std::string& name, const Entry& user) {

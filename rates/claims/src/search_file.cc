@@ -1,6 +1,4 @@
 // The table `search` of a claim or a figure.
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "ratecheck/input/errors.h"
@@ -23,8 +21,7 @@ Entry ForKey(const TomlTable& table, const char* name, std::size_t key, std::siz
   return values[key];
 }
 
-std::vector<SearchedKey> ReadKeys(const TomlTable& table, const ClaimSpec& spec,
-                                  const SpecReader& reader) {
+std::vector<SearchedKey> ReadKeys(const TomlTable& table, const ClaimSpec& spec) {
   const std::vector<std::string> names =
       table.IsList("over") ? table.Strings("over") : std::vector{table.Text("over")};
   const std::string where = table.Where("over");
@@ -42,7 +39,7 @@ std::vector<SearchedKey> ReadKeys(const TomlTable& table, const ClaimSpec& spec,
     if (name == spec.sweep || name == spec.second_sweep)
       Reject(where, "{} is swept; search over another name", name);
     if (std::ranges::count(names, name) > 1) Reject(where, "{} comes twice; name it once", name);
-    if (spec.VariedKey(name) == nullptr) reader.CheckOwnName(name, where);
+    if (spec.VariedKey(name) == nullptr) CheckOwnName(name, where);
     const auto own = [&](const char* key) { return ForKey(table, key, keys.size(), names.size()); };
     const Entry usual_count{names.size() == 1 ? "7" : "5", where};
     keys.push_back({name, own("from"), own("to"), table.Has("count") ? own("count") : usual_count,
@@ -51,41 +48,19 @@ std::vector<SearchedKey> ReadKeys(const TomlTable& table, const ClaimSpec& spec,
   return keys;
 }
 
-// Turns "left <= right" into a goal that is 1 where the two sides are equal.
-void ReadCondition(const Entry& condition, SearchSpec& search) {
-  const std::string& text = condition.text;
-  UsedNames(condition);
-  const std::vector<std::size_t> signs = FindOutsideBrackets(text, "<>&|?");
-  if (signs.size() != 1 || (text[signs[0]] != '<' && text[signs[0]] != '>')) {
-    Reject(condition.where,
-           "until must be one comparison with <, <=, > or >=, as in \"excess_risk <= 0.01\"");
-  }
-  search.until = condition;
-  search.maximize = text[signs[0]] == '>';
-  search.strict = text[signs[0] + 1] != '=';
-  search.goal = {
-      fmt::format("({1}) > 0 ? ({0}) / ({1}) : 1 + ({0}) - ({1})", text.substr(0, signs[0]),
-                  text.substr(signs[0] + (search.strict ? 1 : 2))),
-      condition.where};
-}
-
 }  // namespace
 
 std::vector<std::string> SearchSpec::Results() const {
-  std::vector<std::string> names(keys.size());
+  std::vector<std::string> names(is_listed() ? 0 : keys.size());
   for (std::size_t k = 0; k < names.size(); ++k) names[k] = Result(k);
   return names;
 }
 
-std::optional<SearchSpec> ReadSearch(const TomlTable& parent, const ClaimSpec& spec,
-                                     const SpecReader& reader) {
-  if (spec.format >= kFormat3 && parent.IsFalse("search")) return std::nullopt;
+std::optional<SearchSpec> ReadSearch(const TomlTable& parent, const ClaimSpec& spec) {
+  if (parent.IsFalse("search")) return std::nullopt;
   const TomlTable table = parent.Table("search");
   table.AllowOnly(
       {"over", "minimize", "maximize", "until", "from", "to", "count", "whole", "refine"});
-  for (const char* key : {"until", "whole", "refine"}) {
-    if (table.Has(key)) reader.Require(kFormat3, table, key);
-  }
   std::vector<const char*> goals = {"minimize", "maximize", "until"};
   std::erase_if(goals, [&](const char* key) { return !table.Has(key); });
   if (goals.size() != 1) {
@@ -93,11 +68,35 @@ std::optional<SearchSpec> ReadSearch(const TomlTable& parent, const ClaimSpec& s
            "give the search either minimize or maximize, with a quantity, or until, with a "
            "condition");
   }
-  SearchSpec search{.keys = ReadKeys(table, spec, reader),
+  SearchSpec search{.keys = ReadKeys(table, spec),
                     .goal = {table.Text(goals[0]), table.Where(goals[0])},
                     .maximize = table.Has("maximize"),
                     .refines = table.FlagOr("refine", true)};
-  if (table.Has("until")) ReadCondition(Entry(search.goal), search);
+  search.until = table.Has("until");
+  if (!search.until) return search;
+  const std::optional<core::Inequality> condition = ExpressionOf(search.goal).AsInequality();
+  if (!condition) {
+    Reject(search.goal.where,
+           "until must be one comparison with <, <=, > or >=, as in \"excess_risk <= 0.01\"");
+  }
+  search.maximize = condition->is_greater;
+  search.strict = condition->is_strict;
+  return search;
+}
+
+SearchSpec ReadTune(const TomlTable& table, const ClaimSpec& spec, const Source& source) {
+  constexpr double kMostSettings = 1000;
+  table.AllowOnly(Names(source.keys), "parameter");
+  if (table.Has(spec.sweep))
+    Reject(table.Where(spec.sweep), "{} is swept, so it cannot be tuned", spec.sweep);
+  SearchSpec search{.goal = {"y", table.Where()}, .refines = false};
+  double settings = table.Keys().empty() ? 0 : 1;
+  for (const std::string& name : table.Keys()) {
+    search.keys.push_back({.name = name, .listed = table.List(name)});
+    settings *= static_cast<double>(search.keys.back().listed.size());
+  }
+  if (settings < 1 || settings > kMostSettings)
+    Reject(table.Where(), "tune has {:g} settings; give from 1 to {:g}", settings, kMostSettings);
   return search;
 }
 

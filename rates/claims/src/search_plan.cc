@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <numeric>
 #include <set>
 
 #include "ratecheck/input/errors.h"
 #include "ratecheck/sources/program_source.h"
+#include "spec_reader.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -24,11 +26,17 @@ bool IsWhole(const ClaimSpec& claim, const SearchedKey& searched, Method method)
 
 Entries EntriesAt(const ClaimSpec& claim, const EffectiveClaim& effective, double size) {
   Entries entries = effective.layer.values;
-  entries.Set(claim.sweep, {fmt::to_string(size), effective.sizes.where, claim.sweeps_own_name});
+  entries.Set(claim.sweep, {fmt::to_string(size), effective.sizes.where,
+                            claim.VariedKey(claim.sweep) == nullptr});
   return entries;
 }
 
 std::vector<double> SearchedValues(const SearchedKey& key, bool whole, Scope& scope) {
+  if (!key.listed.empty()) {
+    std::vector<double> numbers(key.listed.size());
+    std::iota(numbers.begin(), numbers.end(), 1);
+    return numbers;
+  }
   const double from = scope.Number(key.from);
   const double to = scope.Number(key.to);
   const double count = scope.Number(key.count);
@@ -70,10 +78,15 @@ Place MiddleOf(const Lattice& grid) {
 Scope ScopeAt(const ClaimSpec& claim, const EffectiveClaim& effective, const OtherCurve& curve,
               double size, const Place& place) {
   Entries entries = EntriesAt(claim, effective, size);
+  Entries changes = curve.parameters;
   for (std::size_t k = 0; k < place.size(); ++k) {
     const SearchedKey& key = claim.search->keys[k];
-    entries.Set(key.name,
-                {fmt::to_string(place[k]), key.from.where, claim.VariedKey(key.name) == nullptr});
+    if (key.listed.empty()) {
+      entries.Set(key.name,
+                  {fmt::to_string(place[k]), key.from.where, claim.VariedKey(key.name) == nullptr});
+    } else {
+      changes.Set(key.name, key.listed[static_cast<std::size_t>(place[k]) - 1]);
+    }
   }
   if (claim.source->FindKey(kAllSizesKey) != nullptr) {
     std::vector<std::string> sizes;
@@ -82,13 +95,11 @@ Scope ScopeAt(const ClaimSpec& claim, const EffectiveClaim& effective, const Oth
     entries.Set(kAllSizesKey, {fmt::to_string(fmt::join(sizes, ",")), effective.sizes.where});
   }
   Scope unchanged(*claim.source, entries, effective.method, claim.where);
-  for (auto [name, entry] : curve.parameters.items()) {
-    const Key* key = curve.source->FindKey(name);
-    const bool numeric = key == nullptr || key->domain.TakesNumbers();
-    if (numeric && std::ranges::count(UsedNames(entry), name) > 0)
-      entry.text = fmt::to_string(unchanged.Number(entry));
-    entries.Set(name, entry);
+  for (const auto& [name, entry] : changes.items()) {
+    if (curve.source->FindKey(name)->domain.TakesNumbers() && Mentions(entry, name))
+      changes.Set(name, {fmt::to_string(unchanged.Number(entry)), entry.where});
   }
+  entries.Override(changes);
   return {*curve.source, entries, curve.solved ? Method::kSolve : effective.method, claim.where};
 }
 
@@ -106,7 +117,7 @@ struct TrialMaker {
     if (std::ranges::any_of(walls, is_broken)) return std::nullopt;
     Trial trial{scope.MakeSetup()};
     for (const std::string& name : constants)
-      trial.constants[name] = scope.Number({name, claim.where});
+      trial.constants[name] = scope.Variable(name, {name, claim.where});
     return trial;
   }
 };
@@ -115,13 +126,14 @@ struct TrialMaker {
 void SortNames(const Entry& formula, bool in_goal, const Scope& middle, TrialMaker& maker,
                Search& search) {
   const Source& source = *maker.curve.source;
-  for (const std::string& name : UsedNames(formula)) {
+  for (const std::string& name : ExpressionOf(formula).Names()) {
     const std::vector<std::string> known = middle.KnownNames();
     const Entry* observed = in_goal ? search.observed.Find(name) : nullptr;
-    if (std::ranges::count(source.quantities, name, &Quantity::name) > 0) {
-      search.inputs.push_back(name);
-    } else if (observed != nullptr) {
+    if (observed != nullptr) {
       SortNames(*observed, false, middle, maker, search);
+    } else if (std::ranges::count(source.quantities, name, &Quantity::name) > 0 &&
+               !middle.IsOwn(name)) {
+      search.inputs.push_back(name);
     } else if (std::ranges::count(known, name) > 0) {
       maker.constants.insert(name);
     } else if (name == kDivergedShare) {
@@ -186,7 +198,7 @@ Search MakeSearch(const ClaimSpec& claim, const EffectiveClaim& effective, const
   const auto maker = std::make_shared<TrialMaker>(TrialMaker{claim, effective, curve});
   Scope& first = middles.begin()->second;
   SortNames(search.spec.goal, true, first, *maker, search);
-  if (search.inputs.empty())
+  if (search.inputs.empty() && !search.spec.is_listed())
     Reject(search.spec.goal.where, "the search uses no measured quantity; name one");
   for (const Observed& formula : formulas) {
     if (formula.constants.empty()) continue;

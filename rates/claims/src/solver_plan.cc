@@ -51,7 +51,7 @@ void PlanApproach(const ClaimSpec& claim, EffectiveClaim simulated, const Plan& 
     for (const PredictionSpec& prediction : simulated.layer.predictions) {
       const Check check = MakeCheck(prediction, scopes, other_scopes);
       const Rate* rate = check.As<Rate>();
-      if (rate == nullptr || rate->declared.geometric || check.of) continue;
+      if (rate == nullptr || rate->declared.geometric || !check.of.empty()) continue;
       CheckSolverGives(approach.sweep, check.quantity, prediction.where);
       approach.checks.push_back(check);
     }

@@ -1,10 +1,8 @@
 #include "spec_reader.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
-#include "ratecheck/claims/prediction.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/verify/judge.h"
@@ -13,6 +11,20 @@ namespace ratecheck::rates {
 namespace {
 
 constexpr std::size_t kDefaultReplicates = 32;
+
+Entries ReadParameters(const TomlTable& table, const Source& source) {
+  Entries entries;
+  for (const std::string& name : table.Keys()) {
+    const Key& key = *source.FindKey(name);
+    const bool is_infinite =
+        std::ranges::count(key.domain.words, "inf") > 0 && table.IsInfinite(name);
+    Entry entry = is_infinite ? Entry{"inf", table.Where(name)} : table.NumberOrText(name);
+    if (!key.domain.formula.empty()) entry.text = table.Strings(name)[0];
+    if (key.domain.path) entry.text = FolderOf(entry.where) / entry.text;
+    entries.Set(name, entry);
+  }
+  return entries;
+}
 
 }  // namespace
 
@@ -61,43 +73,6 @@ Sizes ReadSizes(const TomlTable& table, const std::string& key) {
   return sizes;
 }
 
-void SpecReader::Require(int format, const TomlTable& table, const std::string& key) const {
-  // Format 2 only reserved names, so files of format 1 may use all that it has.
-  if (format <= std::max(spec_.format, kFormat2)) return;
-  Reject(table.Where(key), "{0} needs format {1}; begin the file with format = {1}", key, format);
-}
-
-Entries SpecReader::ReadParameters(const TomlTable& table, const Source& source) const {
-  Entries entries;
-  for (const std::string& name : table.Keys()) {
-    const Key& key = *source.FindKey(name);
-    Require(key.format, table, name);
-    const bool is_infinite =
-        std::ranges::count(key.domain.words, "inf") > 0 && table.IsInfinite(name);
-    Entry entry = is_infinite ? Entry{"inf", table.Where(name)} : table.NumberOrText(name);
-    if (!key.domain.formula.empty()) entry.text = JoinStatements(table.Strings(name)[0]);
-    if (key.domain.path) entry.text = FolderOf(entry.where) / entry.text;
-    entries.Set(name, entry);
-  }
-  return entries;
-}
-
-void SpecReader::CheckOwnName(const std::string& name, const std::string& where) const {
-  const auto letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (name.empty() || !std::ranges::all_of(name, letter) || (name[0] >= '0' && name[0] <= '9')) {
-    Reject(where, "'{}' is no name for a formula to use; take letters, digits and _", name);
-  }
-  if (const Key* key = spec_.source->FindKey(name); key != nullptr && key->format <= spec_.format) {
-    Reject(where, "{} is a key of the experiment; move it to the parameters", name);
-  }
-  const auto takes_it = [&](const Derived& d) {
-    return d.name == name && d.format <= spec_.format;
-  };
-  if (name == "pi" || std::ranges::any_of(spec_.source->derived, takes_it)) {
-    Reject(where, "{} already has a meaning in formulas; choose another name", name);
-  }
-}
-
 void SpecReader::ReadSubject(const TomlTable& table) {
   if (spec_.source == nullptr) {
     spec_.source = &sources_.FindExperiment(table.Text("experiment"), table.Where("experiment"));
@@ -114,17 +89,14 @@ void SpecReader::ReadSweep(const TomlTable& table) {
   const std::string where = table.Where("sweep");
   spec_.sweep = names[0];
   spec_.second_sweep = names.size() > 1 ? names[1] : "";
-  for (const std::string& name : names) spec_.base.values.Remove(name);
-  const Key* key = spec_.source->FindKey(spec_.sweep);
-  spec_.sweeps_own_name = key == nullptr || key->format > spec_.format;
-  if (spec_.sweeps_own_name) CheckOwnName(spec_.sweep, where);
+  for (const std::string& name : names) {
+    spec_.base.values.Remove(name);
+    if (spec_.source->FindKey(name) == nullptr) CheckOwnName(name, where);
+  }
   if (names.size() == 1) return;
-  if (spec_.format < kFormat3)
-    Reject(where, "two swept names need format 3; begin the file with format = 3");
   if (spec_.figure) Reject(where, "a figure sweeps one name; give the other as its rows");
   if (spec_.source->is_recorded())
     Reject(where, "a table is swept in one column; choose the other's value with parameters.where");
-  if (spec_.VariedKey(names[1]) == nullptr) CheckOwnName(names[1], where);
 }
 
 std::vector<std::string> SpecReader::Quantities() const {
@@ -139,12 +111,12 @@ Layer SpecReader::ReadLayer(const TomlTable& table) const {
   parameters.AllowOnly(Names(spec_.source->keys), "parameter");
   Layer layer{ReadParameters(parameters, *spec_.source)};
   const TomlTable definitions = table.Table("define");
+  Entries own;
   for (const std::string& name : definitions.Keys()) {
     CheckOwnName(name, definitions.Where(name));
-    Entry entry = definitions.NumberOrText(name);
-    entry.own = true;
-    layer.values.Set(name, entry);
+    own.Set(name, {definitions.NumberOrText(name).text, definitions.Where(name), true});
   }
+  layer.values.Override(own);
   for (const std::string& swept : {spec_.sweep, spec_.second_sweep}) {
     if (const Entry* fixed = layer.values.Find(swept))
       Reject(fixed->where, "{} is swept, so its values belong in the budget's sizes", swept);
@@ -153,12 +125,14 @@ Layer SpecReader::ReadLayer(const TomlTable& table) const {
   const TomlTable predictions = table.Table("predict");
   predictions.AllowOnly(Quantities(), "quantity");
   for (const std::string& quantity : predictions.Keys()) {
-    const TomlTable prediction = predictions.Table(quantity);
-    prediction.AllowOnly(PredictionKeys());
-    for (const char* key : {"order", "levels", "factor", "of"}) {
-      if (prediction.Has(key)) Require(kFormat3, prediction, key);
+    Entries given;
+    if (predictions.IsText(quantity)) {
+      given.Set("expect", predictions.NumberOrText(quantity));
+    } else {
+      predictions.Table(quantity).AllowOnly(Names(ClaimKeys()));
+      given = ReadEntries(predictions.Table(quantity));
     }
-    layer.predictions.push_back({quantity, prediction.Where(), ReadEntries(prediction)});
+    layer.predictions.push_back(StatePrediction(quantity, predictions.Where(quantity), given));
   }
   return layer;
 }

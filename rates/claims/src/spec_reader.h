@@ -26,16 +26,11 @@ class SpecReader {
   // `experiment` and `parameters`, as changes to the spec's own, or to those of `unnamed`.
   [[nodiscard]] OtherCurve ReadChanges(const TomlTable& table,
                                        const Source* unnamed = nullptr) const;
-  // For a name that is to be the spec's own.
-  void CheckOwnName(const std::string& name, const std::string& where) const;
-  // Throws unless the claim's format has something that came with `format`.
-  void Require(int format, const TomlTable& table, const std::string& key) const;
   // Those of the source, those observed and the results of the search.
   [[nodiscard]] std::vector<std::string> Quantities() const;
 
  private:
   void ReadSweep(const TomlTable& table);
-  [[nodiscard]] Entries ReadParameters(const TomlTable& table, const Source& source) const;
 
   ClaimSpec& spec_;
   const SourceSet& sources_;
@@ -45,6 +40,11 @@ std::vector<std::string> WithLayerKeys(std::vector<std::string> keys);
 Entries ReadEntries(const TomlTable& table);
 std::vector<std::string> SweptNames(const TomlTable& table);
 Sizes ReadSizes(const TomlTable& table, const std::string& key = "sizes");
+
+bool Mentions(const Entry& text, const std::string& name);
+void CheckOwnName(const std::string& name, const std::string& where);
+// One that has a key's name and no use was meant as a parameter.
+void CheckDefinitionsAreUsed(const ClaimSpec& spec, const std::vector<ClaimSpec>& controls);
 
 // Of the file in a place such as "folder/claims.toml:12".
 std::filesystem::path FolderOf(const std::string& where);
@@ -56,14 +56,16 @@ void RejectLooseTableKeys(const TomlTable& claim);
 void RoundIfCounting(Sizes& sizes);
 
 // The table `search` of `parent`. Nothing if that is false.
-std::optional<SearchSpec> ReadSearch(const TomlTable& parent, const ClaimSpec& spec,
-                                     const SpecReader& reader);
+std::optional<SearchSpec> ReadSearch(const TomlTable& parent, const ClaimSpec& spec);
+// The table `tune` of a curve, as a search for the least y.
+SearchSpec ReadTune(const TomlTable& table, const ClaimSpec& spec, const Source& source);
 
 // Reads expect, kind and quote, none of which is inherited. The assumptions must have been read.
-void ReadStanding(const TomlTable& table, const SpecReader& reader, ClaimSpec& claim);
+void ReadStanding(const TomlTable& table, ClaimSpec& claim);
 
 // `spec` comes with its id and paper, and with all of the claim or figure that it is `like`.
 void ReadFigure(const TomlTable& table, SourceSet& sources, ClaimSpec& spec);
 PaperSpec ReadPaper(const TomlTable& file);
+ClaimFile ReadClaimFile(const TomlTable& file, const std::string& name, SourceSet& sources);
 
 }  // namespace ratecheck::rates

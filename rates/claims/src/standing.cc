@@ -40,11 +40,8 @@ Verdict ReadExpectation(const TomlTable& table, bool faults_the_paper) {
 
 }  // namespace
 
-void ReadStanding(const TomlTable& table, const SpecReader& reader, ClaimSpec& claim) {
+void ReadStanding(const TomlTable& table, ClaimSpec& claim) {
   ClaimResult& record = claim.record;
-  for (const char* key : {"kind", "quote"}) {
-    if (table.Has(key)) reader.Require(kFormat3, table, key);
-  }
   record.kind = table.Has("kind") ? std::optional(ReadKind(table)) : std::nullopt;
   record.quote = table.Has("quote") ? std::optional(ReadQuote(table.Table("quote"))) : std::nullopt;
   record.assumptions.clear();

@@ -53,10 +53,10 @@ const Quantity* FindMeasured(const std::map<double, Setup>& setups, std::string_
   Reject(formula.where, "'{}' has the {}", formula.text, Unknown("name", name, known));
 }
 
-Observed MakeObserved(int format, const std::string& name, const Entry& formula, const Sweep& sweep,
+Observed MakeObserved(const std::string& name, const Entry& formula, const Sweep& sweep,
                       Scopes& scopes) {
   Observed observed{name, formula};
-  for (const std::string& used : UsedNames(formula)) {
+  for (const std::string& used : ExpressionOf(formula).Names()) {
     const Quantity* measured =
         used.starts_with(kOtherPrefix)
             ? FindMeasured(sweep.other_setups, used.substr(kOtherPrefix.size()))
@@ -64,14 +64,14 @@ Observed MakeObserved(int format, const std::string& name, const Entry& formula,
     if (measured == nullptr) measured = FindMeasured(sweep.setups, used);
     const Scope& first = scopes.begin()->second;
     const bool named = std::ranges::count(first.KnownNames(), used) > 0;
-    if ((measured != nullptr && (!named || measured->format <= format)) ||
+    if ((measured != nullptr && !first.IsOwn(used)) ||
         (!named && sweep.SearchFor(used) != nullptr)) {
       observed.inputs.push_back(used);
       continue;
     }
     if (!named) RejectName(used, formula, sweep, first);
     for (auto& [size, scope] : scopes)
-      observed.constants[size][used] = scope.Number({used, formula.where});
+      observed.constants[size][used] = scope.Variable(used, formula);
   }
   return observed;
 }
@@ -170,11 +170,11 @@ std::vector<EffectiveClaim> RowsOf(const ClaimSpec& claim, const EffectiveClaim&
 
 Scopes MakeScopes(const ClaimSpec& claim, const EffectiveClaim& effective,
                   const OtherCurve& changes) {
-  const bool round = effective.sizes.spaced && !claim.sweeps_own_name;
   const std::string& where = effective.sizes.where;
   Scopes scopes;
   for (const double value : effective.sizes.values) {
-    const double size = round ? Spaced(claim, claim.sweep, effective.method, value) : value;
+    const double size =
+        effective.sizes.spaced ? Spaced(claim, claim.sweep, effective.method, value) : value;
     const auto [scope, is_new] = scopes.emplace(size, MiddleScope(claim, effective, changes, size));
     scope->second.Value(claim.sweep);
     if (size <= 0 && !claim.source->is_recorded())
@@ -198,7 +198,7 @@ Sweep MakeSweep(const ClaimSpec& claim, const EffectiveClaim& effective, const O
   }
   bool needs_other_search = false;
   for (const auto& [name, formula] : claim.observed.items()) {
-    sweep.observed.push_back(MakeObserved(claim.format, name, formula, sweep, scopes));
+    sweep.observed.push_back(MakeObserved(name, formula, sweep, scopes));
     for (const std::string& input : sweep.observed.back().inputs)
       needs_other_search |= input.starts_with(kOtherPrefix);
   }

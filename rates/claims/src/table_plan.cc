@@ -13,17 +13,13 @@ void ReadInto(RecordedCurves& curves, const ClaimSpec& claim, const EffectiveCla
   const auto read = [&](const std::string& quantity, const Scales& scales) {
     curves[quantity] = ReadRecorded(claim, effective, changes, quantity, scales);
   };
-  const bool even = std::ranges::any_of(effective.layer.predictions, [](const PredictionSpec& p) {
-    return p.entries.Find("factor") != nullptr || p.entries.Find("levels") != nullptr;
-  });
-  for (const auto& item : claim.ceilings.items()) {
-    if (item.first != "diverged") read(item.first, {.even = even});
-  }
+  Scales of_ceilings{.of_one_sign = false};
   for (const PredictionSpec& prediction : effective.layer.predictions) {
-    const auto has = [&](const char* key) { return prediction.entries.Find(key) != nullptr; };
-    read(prediction.quantity,
-         {(has("rate") || has("order") || has("compare") || has("shape")) && !has("floor"),
-          has("factor") || has("levels"), has("quantile")});
+    read(prediction.quantity, prediction.ScalesNeeded());
+    of_ceilings.even |= prediction.ScalesNeeded().even;
+  }
+  for (const auto& item : claim.ceilings.items()) {
+    if (item.first != "diverged" && !curves.contains(item.first)) read(item.first, of_ceilings);
   }
 }
 
@@ -38,7 +34,7 @@ RecordedCurve ReadRecorded(const ClaimSpec& claim, const EffectiveClaim& effecti
   try {
     return claim.source->Read(setup, quantity, scales);
   } catch (const InputError& error) {
-    RejectData(claim.where, "{}", error.what());
+    throw BadData(claim.where, error.In(Door::kClaimFile));
   }
 }
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ratecheck/formulas/formula.h"
+#include "ratecheck/predictions/entry.h"
 
 namespace ratecheck::rates {
 

@@ -17,7 +17,7 @@ void AddFactor(const Fit& fit, const SlopeFit& slope, Json& json) {
   const auto [lower, upper] = slope.interval;
   json["factor"] = *slope.factor;
   json["factor_interval"] = IntervalJson({std::exp(lower), std::exp(upper)});
-  if (fit.has_verdict()) return;
+  if (fit.check.is_claim) return;
   const double size = slope.points.back().size;
   json["slope"] = size * slope.slope;
   json["interval"] = IntervalJson({size * lower, size * upper});
@@ -25,17 +25,19 @@ void AddFactor(const Fit& fit, const SlopeFit& slope, Json& json) {
 }
 
 Json FitJson(const Fit& fit) {
-  const Judgement& judgement = fit.judgement;
+  const Judgement& judgement = fit.judgement();
   Json json = {
-      {"verdict", fit.has_verdict() ? Json(ToString(judgement.verdict)) : Json()},
+      {"verdict", fit.check.is_claim ? Json(ToString(judgement.verdict)) : Json()},
       {"slope", judgement.rate ? Json(judgement.rate->fit.slope) : Json()},
       {"interval", IntervalJson(judgement.rate ? judgement.rate->fit.interval : Interval())},
-      {"predicted", fit.has_verdict() ? Json(fit.rate.exponent) : Json()},
+      {"predicted", fit.check.is_claim && fit.result.predicted_exponent
+                        ? Json(*fit.result.predicted_exponent)
+                        : Json()},
       {"holds_within", judgement.holds_within ? Json(*judgement.holds_within) : Json()},
       {"ruled_out", judgement.ruled_out ? IntervalJson(*judgement.ruled_out) : Json()},
       {"group", fit.group},
       {"x", judgement.size_name},
-      {"y", fit.quantity},
+      {"y", fit.result.quantity},
       {"finding", judgement.finding},
       {"advice", judgement.advice.text},
       {"notes", judgement.notes}};
@@ -52,6 +54,7 @@ Json FitJson(const Fit& fit) {
                            {"wide_interval", IntervalJson(logarithm->wide)}};
     }
   }
+  if (judgement.comparison) json["difference"] = IntervalJson(judgement.comparison->difference);
   if (fit.law) {
     json["floor"] = fit.law->law.floor;
     json["floor_identified"] = fit.law->identifies_floor();
@@ -71,7 +74,7 @@ std::string FitsJson(const std::vector<Fit>& fits) {
   if (fits.size() == 1) {
     json.update(FitJson(fits[0]));
   } else {
-    json.update({{"verdict", fits[0].has_verdict() ? Json(ToString(JointVerdict(fits))) : Json()},
+    json.update({{"verdict", fits[0].check.is_claim ? Json(ToString(JointVerdict(fits))) : Json()},
                  {"slope", nullptr},
                  {"interval", IntervalJson({})}});
   }
@@ -88,16 +91,27 @@ ExitCode ExitCodeOf(Verdict verdict) {
 
 }  // namespace
 
-Reply FitTable(FitOptions options, const ReportFolder& out, const CommonOptions& common) {
+Reply FitTable(const FitFlags& flags, const CommonOptions& common) {
+  const ReportFolder& out = flags.out;
+  FitOptions options = ReadFitOptions(flags.keys, Door::kFlags);
   CurveRequest& request = options.request;
+  request.files = flags.files;
   if (request.files.empty() && isatty(STDIN_FILENO) != 0)
     Reject("", "name a file, or pipe a table in");
   if (request.files.empty()) request.files = {"-"};
   if (request.y.empty() && request.x != kSizesInHeader) Reject("", "--y is required; see --help");
-  if (!common.junit.empty() && !options.has_claim())
+  if (!common.junit.empty() && !options.check.is_claim)
     Reject("", "--junit needs a claim; add --expect or --order");
-  options.seed = common.runner.seed;
-  const std::vector<Fit> fits = FitCurves(options);
+  options.judge.seed = common.runner.seed;
+  std::optional<Curve> other;
+  if (!flags.other_files.empty() || !flags.other_conditions.empty()) {
+    CurveRequest of_other = request;
+    of_other.groups.clear();
+    if (!flags.other_files.empty()) of_other.files = flags.other_files;
+    if (!flags.other_conditions.empty()) of_other.conditions = flags.other_conditions;
+    other = OtherCurveOf(of_other, ReadCurves);
+  }
+  const std::vector<Fit> fits = FitCurves(options, ReadCurves, other);
 
   Results results = ResultsOf(fits, options, "ratecheck " + ShellCommand(common.arguments));
   results.build = ThisBuild();

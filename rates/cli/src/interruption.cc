@@ -21,6 +21,7 @@ namespace {
 // short. So each stays until the others have had time to end their programs and speak.
 constexpr unsigned kRankLingerMilliseconds = 500;
 
+Door door_of_user = Door::kFlags;
 std::string how_to_resume;
 std::string last_words;
 unsigned linger_milliseconds = 0;
@@ -42,6 +43,7 @@ void EndWithParent() {
   const std::string parent = Environment(kVariable);
   if (parent.empty()) return;
   unsetenv(kVariable);
+  door_of_user = Door::kPython;
   std::thread([parent] {
     while (std::to_string(getppid()) == parent) uv_sleep(kPauseMilliseconds);
     KillRunningPrograms();
@@ -49,12 +51,15 @@ void EndWithParent() {
   }).detach();
 }
 
+Door DoorOfUser() { return door_of_user; }
+
 void PrepareForInterruption(const RunnerOptions& options, Rank rank) {
   if (options.cache) {
     const bool needs_flag = !options.command.empty() && !options.reuse;
     how_to_resume = fmt::format(
         "Finished runs are kept in {}; {}.\n", reports::OneLine(options.cache->folder().string()),
-        needs_flag ? "if your programs stay unchanged, add --reuse to go on from there"
+        needs_flag ? fmt::format("if your programs stay unchanged, add {} to go on from there",
+                                 door_of_user == Door::kPython ? "reuse=True" : "--reuse")
                    : "the same command goes on from there");
   }
   if (rank != Rank::kAlone) linger_milliseconds = kRankLingerMilliseconds;

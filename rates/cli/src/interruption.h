@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "ratecheck/input/options.h"
 #include "ratecheck/running/runner.h"
 
 namespace ratecheck::rates {
@@ -15,6 +16,8 @@ void PrepareForInterruption(const RunnerOptions& options, Rank rank);
 
 // If RATECHECK_PARENT names the process that started this one, both end together. Python sets it.
 void EndWithParent();
+// That of Python after such a start, and otherwise flags.
+Door DoorOfUser();
 
 // A line on where the finished runs are, or nothing.
 const std::string& HowToResume();

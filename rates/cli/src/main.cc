@@ -65,13 +65,13 @@ int Main(int argc, const char* const* argv) {
       return Fail(ExitCode::kFailure, "cannot write to standard output");
     return static_cast<int>(reply.code);
   } catch (const InputError& error) {
-    return Fail(ExitCode::kBadInput, reports::OneLine(error.what()));
+    return Fail(ExitCode::kBadInput, reports::OneLine(error.In(DoorOfUser())));
   } catch (const reports::Protected& refusal) {
     return Fail(ExitCode::kBadInput, reports::OneLine(refusal.what()));
   } catch (const RunFailure& failure) {
     return Fail(ExitCode::kFailure, failure.what());
   } catch (const std::bad_alloc&) {
-    return Fail(ExitCode::kFailure, "out of memory; use smaller sizes or fewer --threads");
+    return Fail(ExitCode::kFailure, "out of memory; use smaller sizes or fewer threads");
   } catch (const std::exception& error) {
     return Fail(ExitCode::kFailure, reports::OneLine(error.what()));
   }

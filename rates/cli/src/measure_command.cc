@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <ostream>
 #include <ranges>
 
@@ -62,7 +61,8 @@ std::vector<GridPoint> MakeGrid(const Source& experiment, std::vector<Assignment
     grid.push_back({Scope(experiment, entries, method).MakeSetup()});
     const std::string objection = SolverObjection(grid.back().setup);
     if (!objection.empty())
-      Reject(Describe(grid.back().setup), "{}. Use --method simulate", objection);
+      throw InputError(Describe(grid.back().setup), objection + ". Simulate it",
+                       {{"method", "simulate"}});
   }
   return grid;
 }
@@ -156,30 +156,27 @@ std::string EstimateText(const Estimate& estimate) {
   return fmt::format("{:.6g} +- {:.2g}", estimate.mean, estimate.standard_error);
 }
 
-// Keys that stay the same go above the table, and optional ones only if they were given. The others
-// go into `varying`.
+// Keys that stay the same go above the table, and those at their defaults on a line of their own if
+// they have any effect. The others go into `varying`.
 std::string FixedKeys(const std::vector<GridPoint>& grid,
                       const std::vector<Assignment>& assignments,
                       std::vector<std::string>& varying) {
   const Setup& first = grid[0].setup;
-  std::string fixed;
+  std::string given;
+  std::string defaults;
   for (const Key& key : first.source->keys) {
-    if (key.format > kFormat1 && std::ranges::count(assignments, key.name, &Assignment::key) == 0)
-      continue;
     const Parameter& value = first.parameters.at(key.name);
-    const auto given = std::ranges::find(assignments, key.name, &Assignment::key);
-    // As typed, without the values of the keys that it uses.
-    if (!key.domain.formula.empty() && given != assignments.end() && given->values.size() == 1) {
-      fixed += fmt::format(" {}={}", key.name, reports::OneLine(JoinStatements(given->values[0])));
-    } else if (std::ranges::all_of(grid, [&](const GridPoint& p) {
-                 return p.setup.parameters.at(key.name) == value;
-               })) {
-      fixed += fmt::format(" {}={}", key.name, reports::OneLine(ToText(value)));
-    } else {
-      varying.push_back(key.name);
+    const std::string text =
+        key.domain.formula.empty() ? ToText(value) : core::OnOneLine(ToText(value));
+    const bool is_given = std::ranges::count(assignments, key.name, &Assignment::key) > 0;
+    if (std::ranges::any_of(
+            grid, [&](const GridPoint& p) { return p.setup.parameters.at(key.name) != value; })) {
+      if (is_given || ParseNumber(key.default_value)) varying.push_back(key.name);
+    } else if (is_given || (!text.empty() && first.UnmetNeed(key).empty())) {
+      (is_given ? given : defaults) += fmt::format(" {}={}", key.name, reports::OneLine(text));
     }
   }
-  return fixed;
+  return given + (defaults.empty() ? "" : "\ndefaults:" + defaults);
 }
 
 std::string GridText(const std::vector<GridPoint>& grid, const std::vector<Assignment>& assignments,
@@ -243,7 +240,8 @@ Reply MeasureGrid(const GridOptions& options, const CommonOptions& common) {
   runner.Run(experiment.name);
   for (GridPoint& point : grid) {
     if (runner.IsUnsolved(point.setup))
-      Reject(Describe(point.setup), "{}. Use --method simulate", kUnsolvedReason);
+      throw InputError(Describe(point.setup), kUnsolvedReason + std::string(". Simulate it"),
+                       {{"method", "simulate"}});
     Summarize(runner.OutcomesOf(point.setup, options.replicates), point);
   }
 

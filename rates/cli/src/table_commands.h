@@ -7,7 +7,16 @@
 
 namespace ratecheck::rates {
 
-Reply FitTable(FitOptions options, const ReportFolder& out, const CommonOptions& common);
+struct FitFlags {
+  std::vector<std::string> files = {};
+  std::vector<Entries::Item> keys = {};
+  // In their place, for the second curve of a comparison.
+  std::vector<std::string> other_files = {};
+  std::vector<std::string> other_conditions = {};
+  ReportFolder out = {};
+};
+
+Reply FitTable(const FitFlags& flags, const CommonOptions& common);
 Reply FitScaling(const RunsRequest& request, const ReportFolder& out, const CommonOptions& common);
 Reply FitIsoflop(const RunsRequest& request, const ReportFolder& out, const CommonOptions& common);
 

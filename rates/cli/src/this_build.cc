@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "commit.h"
+#include "ratecheck/core/blas.h"
 #include "ratecheck/core/simulation.h"
 
 namespace ratecheck::rates {

@@ -5,13 +5,16 @@
 
 #include "built_in.h"
 #include "power_law.h"
+#include "ratecheck/core/script.h"
 
 namespace ratecheck::rates {
 namespace {
 
 core::CustomProblem CustomProblemOf(const Setup& setup) {
-  return {setup.Whole("M"), core::ParseCustomFormula(setup.Word("gradient")),
-          core::ParseCustomFormula(setup.Word("loss")), setup.Whole("batch")};
+  const auto formula = [&](const char* key) {
+    return core::ParseCustomFormula(setup.Word(key), setup.ConstantsFor(key));
+  };
+  return {setup.Whole("M"), formula("gradient"), formula("loss"), setup.Whole("batch")};
 }
 
 Cost CustomCost(std::span<const Setup> setups, core::Precision precision) {
@@ -43,11 +46,10 @@ Outcomes SimulateCustomSetups(std::span<const Setup> setups, const core::Replica
 
 Experiment CustomExperiment() {
   static const Simulator simulator = {AlwaysDouble, CustomCost, SimulateCustomSetups};
-  const Domain formula =
-      FormulaDomain({}, "a formula in w, i, t, T, eta, normal() and uniform()",
-                    [](const std::string& text, const core::Constants& constants) {
-                      return core::OwnNamesOf(*core::ParseCustomFormula(text, constants));
-                    });
+  const Domain formula = {.formula = "a formula in w, i, t, T, eta, normal() and uniform()",
+                          .parse = [](const std::string& text, const core::Constants& constants) {
+                            return core::ParseCustomFormula(text, constants)->own_names;
+                          }};
   return {.name = "custom",
           .summary = "Any rule on a stochastic gradient that is a formula",
           .keys = Joined({{{"M", "1", Domain::Whole(1, kMostUnits), Role::kData, "coordinates"},

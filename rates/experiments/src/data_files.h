@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ratecheck/input/files.h"
+
 namespace ratecheck::rates {
 
 // An IDX file of unsigned bytes. It refers to the content that it was read from.
@@ -23,6 +25,7 @@ struct NumberTable {
 };
 // A table in which every cell is a number. A first column without a name numbers the rows, and is
 // left out.
-NumberTable ParseNumberTable(std::string content, const std::string& name);
+NumberTable ParseNumberTable(std::string content, const std::string& name,
+                             const std::string& encoding = kUtf8);
 
 }  // namespace ratecheck::rates

@@ -177,8 +177,9 @@ core::Examples Read(const DataSource& source) {
   const bool is_idx = LooksLikeIdx(content) || !source.labels.empty() ||
                       fs::path(source.file).filename().string().find("-ubyte") != std::string::npos;
   core::Examples examples =
-      is_idx ? FromImages(source, content)
-             : FromTable(source, ParseNumberTable(std::move(content), source.file));
+      is_idx
+          ? FromImages(source, content)
+          : FromTable(source, ParseNumberTable(std::move(content), source.file, source.encoding));
   if (std::ranges::all_of(examples.inputs, [](float input) { return input == 0; })) {
     RejectData(source.file, "{} is constant, so there is nothing to learn from",
                is_idx ? "every image" : "every input column");

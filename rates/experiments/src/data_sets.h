@@ -6,6 +6,7 @@
 #include <string>
 
 #include "ratecheck/core/inputs.h"
+#include "ratecheck/input/files.h"
 
 namespace ratecheck::rates {
 
@@ -14,6 +15,7 @@ struct DataSource {
   std::string labels = {};        // For images. By default the file named like them.
   std::string label_column = {};  // For a table, a name or a number. By default the last.
   std::string classes = {};       // Two labels, as "3,7". By default all examples are kept.
+  std::string encoding = kUtf8;   // Of a table.
 
   auto operator<=>(const DataSource&) const = default;
 };

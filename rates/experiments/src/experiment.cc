@@ -4,6 +4,7 @@
 
 #include "built_in.h"
 #include "engine_digest.h"
+#include "ratecheck/core/blas.h"
 #include "ratecheck/core/formula.h"
 #include "ratecheck/input/errors.h"
 

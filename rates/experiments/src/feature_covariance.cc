@@ -44,8 +44,7 @@ Derived Predicted(const std::string& name, const std::string& which, Index index
   return {name, which + " eigenvalue of the expected covariance, by quadrature",
           [index](const Setup& setup) {
             return core::ExpectCovariance(SpaceOf(setup)).Eigenvalue(index(setup) - 1);
-          },
-          kFormat2};
+          }};
 }
 
 std::vector<Derived> PredictedEigenvalues() {
@@ -96,7 +95,7 @@ Experiment SpectrumExperiment() {
               2, {{"samples", "16384", Domain::Whole(2, kMostSteps), Role::kData,
                    "inputs that pick the eigenvectors; as many more measure along them"},
                   {"index", "1", Domain::Whole(1, kMostUnits), Role::kReading,
-                   "which eigenvalue to read, from the largest", kFormat2}}),
+                   "which eigenvalue to read, from the largest"}}),
           .quantities = {{"largest_eigenvalue", "of the expected covariance"},
                          {"second_eigenvalue", "the second largest, counting repeats"},
                          {"smallest_eigenvalue", "of the expected covariance"},

@@ -15,7 +15,7 @@ namespace {
 bool IsInTheLimit(const Setup& setup) { return setup.Word("eigenvalues") == "limit"; }
 
 core::SolvedTraining SolvedTrainingOf(const Setup& setup) {
-  return {TrainingOf(setup), LongScheduleOf(setup, kTrainingSteps)};
+  return {TrainingOf(setup), setup.Number(kTrainingSteps.steps)};
 }
 
 // The linear solver takes single steps while that is cheap, and strides beyond.
@@ -84,12 +84,8 @@ std::string FeatureObjection(const Setup& setup) {
 }  // namespace
 
 Key EigenvaluesKey() {
-  return {"eigenvalues",
-          "drawn",
-          Domain::OneOf({"drawn", "limit"}),
-          Role::kLearner,
-          "for the solver: those of each replicate's W, or their limit for large m and d",
-          kFormat3};
+  return {"eigenvalues", "drawn", Domain::OneOf({"drawn", "limit"}), Role::kLearner,
+          "for the solver: those of each replicate's W, or their limit for large m and d"};
 }
 
 const Solver& FeatureSolver() {

@@ -26,13 +26,14 @@ std::string FashionFolder() {
 std::string MnistFolder(const Setup& setup) {
   std::string folder =
       setup.Word("mnist").empty() ? Environment("RATECHECK_MNIST") : setup.Word("mnist");
-  if (folder.empty()) throw MissingData("it needs MNIST; give its folder with --mnist DIR");
+  if (folder.empty())
+    throw MissingData("it needs MNIST; give its folder as the key mnist, or with --mnist DIR");
   return folder;
 }
 
 DataSource SourceOf(const Setup& setup) {
   DataSource source{setup.Word("file"), setup.Word("labels"), setup.Word("label_column"),
-                    setup.Word("classes")};
+                    setup.Word("classes"), setup.Word("encoding")};
   if (setup.Word("data") == "file") return source;
   const bool digits = setup.Word("data") == "mnist";
   source.file = ImagesIn(digits ? MnistFolder(setup) : FashionFolder());
@@ -62,30 +63,26 @@ std::vector<Key> WithSpaceKeys(double fewest_units, const std::vector<Key>& othe
       {"activation", "relu", Domain::OneOf({"relu", "fourier", "sigmoid", "tanh", "erf"}),
        Role::kData, "fourier has two features a unit"}};
   keys.insert(keys.end(), others.begin(), others.end());
-  keys.insert(keys.end(),
-              {{"data", "gaussian", Domain::OneOf(kinds), Role::kData, "the inputs", kFormat2},
-               {"data_decay", "1", Domain::AtLeast(0), Role::kData,
-                "with data=power-law, variances fall as i^-data_decay", kFormat2},
-               {"mnist", "", Domain::Path(), Role::kData, "with data=mnist, its folder", kFormat2},
-               {"file", "", Domain::Path(), Role::kData,
-                "with data=file, IDX images or a numeric CSV", kFormat2},
-               {"labels", "", Domain::Path(), Role::kData,
-                "the images' IDX labels, if not named like them", kFormat2},
-               {"label_column", "", Domain::Text(), Role::kData,
-                "the CSV's labels, by name or number; else the last", kFormat2},
-               {"classes", "", Domain::Text(), Role::kData,
-                "two labels to keep; else 3,7 of mnist, 7,9 of fashion-mnist and all of a file",
-                kFormat2}});
+  keys.insert(
+      keys.end(),
+      {{"data", "gaussian", Domain::OneOf(kinds), Role::kData, "the inputs"},
+       {"data_decay", "1", Domain::AtLeast(0), Role::kData,
+        "with data=power-law, variances fall as i^-data_decay"},
+       {"mnist", "", Domain::Path(), Role::kData, "with data=mnist, its folder"},
+       {"file", "", Domain::Path(), Role::kData, "with data=file, IDX images or a numeric CSV"},
+       {"labels", "", Domain::Path(), Role::kData,
+        "the images' IDX labels, if not named like them"},
+       {"label_column", "", Domain::Text(), Role::kData,
+        "the CSV's labels, by name or number; else the last"},
+       {"encoding", kUtf8, Domain::Text(), Role::kData, "of the CSV"},
+       {"classes", "", Domain::Text(), Role::kData,
+        "two labels to keep; else 3,7 of mnist, 7,9 of fashion-mnist and all of a file"}});
   return keys;
 }
 
 Key HoldoutKey() {
-  return {"holdout",
-          "4096",
-          Domain::Whole(1, kMostUnits),
-          Role::kData,
-          "for data that is not Gaussian, the further inputs that stand for all of them",
-          kFormat2};
+  return {"holdout", "4096", Domain::Whole(1, kMostUnits), Role::kData,
+          "for data that is not Gaussian, the further inputs that stand for all of them"};
 }
 
 bool HasRealData(const Setup& setup) {

@@ -14,8 +14,9 @@ constexpr std::size_t kMostCells = 32 << 20;
 
 }  // namespace
 
-NumberTable ParseNumberTable(std::string content, const std::string& name) {
-  Table table = ParseTable(std::move(content), name, {.strict = true});
+NumberTable ParseNumberTable(std::string content, const std::string& name,
+                             const std::string& encoding) {
+  Table table = ParseTable(std::move(content), name, {.strict = true, .encoding = encoding});
   const bool named = std::ranges::count(table.columns, "") < std::ssize(table.columns);
   const std::size_t first = named && table.columns[0].empty() ? 1 : 0;
   std::size_t end = table.columns.size();

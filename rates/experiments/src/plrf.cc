@@ -92,20 +92,20 @@ Experiment PlrfExperiment() {
   static const Simulator by_sketch = {AlwaysDouble, PlrfSolvingCost, SolvePlrfSetups};
   static const Solver solver = {[](const Setup&) -> const Simulator& { return by_sketch; },
                                 RiskQuantities().size(), PlrfObjection};
-  std::vector<Key> keys = Joined(
-      {{{"a", "1", Domain::AtLeast(0), Role::kData, "input j has variance j^-2a"},
-        {"b", "0.7", Domain::AtLeast(-10), Role::kData, "input j has the true weight j^-b"},
-        {"v", "4 * d", Domain::Whole(1, kMostUnits), Role::kData, "inputs"},
-        {"d", "64", Domain::Whole(1, kMostUnits), Role::kData, "random features of them"},
-        {"features", "raw", Domain::OneOf({"raw", "unit-trace"}), Role::kData,
-         "unit-trace scales them, as dividing eta by their covariance's trace would", kFormat3}},
-       RunKeys(),
-       ScheduleKeys("constant"),
-       OutputKeys("last"),
-       RuleKeys(),
-       SamplingKeys(),
-       FitKeys(),
-       {ReadingKey()}});
+  std::vector<Key> keys =
+      Joined({{{"a", "1", Domain::AtLeast(0), Role::kData, "input j has variance j^-2a"},
+               {"b", "0.7", Domain::AtLeast(-10), Role::kData, "input j has the true weight j^-b"},
+               {"v", "4 * d", Domain::Whole(1, kMostUnits), Role::kData, "inputs"},
+               {"d", "64", Domain::Whole(1, kMostUnits), Role::kData, "random features of them"},
+               {"features", "raw", Domain::OneOf({"raw", "unit-trace"}), Role::kData,
+                "unit-trace scales them, as dividing eta by their covariance's trace would"}},
+              RunKeys(),
+              ScheduleKeys("constant"),
+              OutputKeys("last"),
+              RuleKeys(),
+              SamplingKeys(),
+              FitKeys(),
+              {ReadingKey()}});
   std::ranges::find(keys, "sigma", &Key::name)->default_value = "0";
   return {.name = "plrf",
           .summary = "The linear model on random features of power-law data",

@@ -95,14 +95,14 @@ Experiment PowerLawExperiment(std::string name, std::string summary,
               OutputKeys("last"),
               {PrecisionKey(),
                {"start", "uniform", Domain::OneOf({"uniform", "target"}), Role::kLearner,
-                "target starts at the true weights, so all error is variance", kFormat2},
+                "target starts at the true weights, so all error is variance"},
                ReadingKey(),
                {"since", "0", Domain::Whole(0, kMostSteps), Role::kLearner,
-                "if not 0, learned, highest and lowest cover all steps from this one", kFormat2},
+                "if not 0, learned, highest and lowest cover all steps from this one"},
                {"coordinate", "1", Domain::Whole(1, kMostSteps), Role::kReading,
-                "the one that progress and square_error are about", kFormat2},
+                "the one that progress and square_error are about"},
                {"box", "0.25", Domain::Above(0), Role::kReading,
-                "a coordinate is learned within this share of its target", kFormat2}},
+                "a coordinate is learned within this share of its target"}},
               RuleKeys(),
               SamplingKeys(),
               SpectrumKeys()});
@@ -133,19 +133,19 @@ Experiment QuadraticExperiment() {
       "quadratic", "SGD on <x, v^2> with power-law data",
       Joined({QuadraticKeys(),
               {{"prefix", "0", Domain::Whole(0, kMostSteps), Role::kReading,
-                "the D of phase_two_bound, which is 0 while this is", kFormat3}}}),
+                "the D of phase_two_bound, which is 0 while this is"}}}),
       {{"phase_two_bound",
         "the bound of Theorem 5.2 on reducible_risk, if Phase II begins after step at",
-        Shown::kOnRequest, kFormat3, "prefix"}});
+        Shown::kOnRequest, "prefix"}});
   experiment.derived.push_back(EscapeTime());
   return experiment;
 }
 
 Experiment LinearExperiment() {
-  return PowerLawExperiment("linear", "SGD on <x, w> with the same data",
-                            Joined({{{"w0", "0", Domain::AtLeast(0), Role::kLearner,
-                                      "start of every coordinate", kFormat2}},
-                                    FitKeys()}));
+  return PowerLawExperiment(
+      "linear", "SGD on <x, w> with the same data",
+      Joined({{{"w0", "0", Domain::AtLeast(0), Role::kLearner, "start of every coordinate"}},
+              FitKeys()}));
 }
 
 }  // namespace ratecheck::rates

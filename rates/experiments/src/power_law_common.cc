@@ -20,7 +20,7 @@ Domain RealWhenSolved() {
 std::optional<core::Formula> FormulaInCoordinate(const Setup& setup, const std::string& key) {
   const std::string text = WordOr(setup, key, kPowerLaw);
   if (text == kPowerLaw) return std::nullopt;
-  return core::Formula(text, {"i"});
+  return core::Formula(text, {"i"}, setup.ConstantsFor(key));
 }
 
 double LastStep(const Setup& setup) { return NumberOr(setup, "at", setup.Number("T")); }
@@ -38,41 +38,37 @@ std::vector<Key> RunKeys() {
   return Joined({{{"T", "1000", RealWhenSolved(), Role::kData, "steps"},
                   {"sigma", "1", Domain::AtLeast(0), Role::kData, "deviation of the label noise"},
                   {"noise", "gaussian", Domain::OneOf(kDistributions), Role::kData,
-                   "distribution of the label noise", kFormat2}},
+                   "distribution of the label noise"}},
                  StepKeys()});
 }
 
 std::vector<Key> SpectrumKeys() {
-  const Domain formula = FormulaDomain(
-      {kPowerLaw}, "a formula in i", [](const std::string& text, const core::Constants& constants) {
-        return core::OwnNamesOf(core::Formula(text, {"i"}, constants).script());
-      });
-  return {{"spectrum", kPowerLaw, formula, Role::kData, "the variance of input i", kFormat3},
+  const Domain formula = FormulaDomain({kPowerLaw}, {"i"});
+  return {{"spectrum", kPowerLaw, formula, Role::kData, "the variance of input i"},
           {"signal", kPowerLaw, formula, Role::kData,
-           "that variance times the squared true weight; a formula leaves no tail", kFormat3},
+           "that variance times the squared true weight; a formula leaves no tail"},
           {"inputs", "gaussian", Domain::OneOf({"gaussian", "one-hot"}), Role::kData,
-           "one-hot is unit vector i, with a probability in proportion to the spectrum", kFormat3}};
+           "one-hot is unit vector i, with a probability in proportion to the spectrum"}};
 }
 
 std::vector<Key> QuadraticKeys() {
   return {{"v0", "0.5", Domain::AtLeast(0), Role::kLearner, "start of every coordinate"},
           {"form", "square", Domain::OneOf({"square", "signed"}), Role::kLearner,
-           "the weights are v^depth, or v+^depth - v-^depth", kFormat2},
+           "the weights are v^depth, or v+^depth - v-^depth"},
           {"depth", "2", Domain::Whole(1, 64), Role::kLearner,
-           "the gradient is the residual times v^(depth - 1) x", kFormat3}};
+           "the gradient is the residual times v^(depth - 1) x"}};
 }
 
 std::vector<Key> FitKeys() {
   return {{"learner", "sgd", Domain::OneOf({"sgd", "min-norm", "ridge"}), Role::kLearner,
-           "the optimizer's steps, or a solution in closed form on the examples", kFormat3},
+           "the optimizer's steps, or a solution in closed form on the examples"},
           {"ridge", "0.01", Domain::Above(0), Role::kLearner,
-           "with learner=ridge, the weight of |w|^2 beside the summed squared errors", kFormat3,
+           "with learner=ridge, the weight of |w|^2 beside the summed squared errors",
            Key::Need{"learner", {"ridge"}}}};
 }
 
 Key ReadingKey() {
-  return {"at",    "T", RealWhenSolved(), Role::kReading, "the step after which the run is read",
-          kFormat2};
+  return {"at", "T", RealWhenSolved(), Role::kReading, "the step after which the run is read"};
 }
 
 core::PowerLaw UnsizedLawOf(const Setup& setup) {
@@ -211,9 +207,9 @@ std::vector<Quantity> RegressionQuantities(const std::vector<Quantity>& own) {
   quantities.insert(quantities.end(), own.begin(), own.end());
   quantities.insert(quantities.end(),
                     {{"train_risk", "mean squared error on the examples, the noise included",
-                      Shown::kOnRequest, kFormat3, "examples"},
+                      Shown::kOnRequest, "examples"},
                      {"train_gap", "train_risk less the least that any weights have",
-                      Shown::kOnRequest, kFormat3, "examples"}});
+                      Shown::kOnRequest, "examples"}});
   return quantities;
 }
 

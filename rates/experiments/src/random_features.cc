@@ -163,14 +163,13 @@ std::vector<Key> TrainingKeys(bool has_teacher, bool has_learners) {
   keys = Joined({keys, ScheduleKeys("polynomial"), OutputKeys("average"), {PrecisionKey()}});
   if (has_learners) {
     keys = Joined({keys, RuleKeys(), {BatchKey(false)}});
-    keys.insert(
-        keys.end(),
-        {{"learner", "sgd", Domain::OneOf({"sgd", "min-norm", "ridge"}), Role::kLearner,
-          "SGD, or a solution in closed form", kFormat2},
-         {"ridge", "0.01", Domain::Above(0), Role::kLearner,
-          "with learner=ridge, the weight of |theta|^2 beside the summed squared errors", kFormat2},
-         {"start", "zero", Domain::OneOf({"zero", "noisy-min-norm"}), Role::kLearner,
-          "of SGD; the second has standard normal noise on every weight", kFormat2}});
+    keys.insert(keys.end(),
+                {{"learner", "sgd", Domain::OneOf({"sgd", "min-norm", "ridge"}), Role::kLearner,
+                  "SGD, or a solution in closed form"},
+                 {"ridge", "0.01", Domain::Above(0), Role::kLearner,
+                  "with learner=ridge, the weight of |theta|^2 beside the summed squared errors"},
+                 {"start", "zero", Domain::OneOf({"zero", "noisy-min-norm"}), Role::kLearner,
+                  "of SGD; the second has standard normal noise on every weight"}});
   }
   keys.push_back(HoldoutKey());
   return WithSpaceKeys(1, keys);
@@ -202,10 +201,9 @@ void ValidateTraining(Setup& setup) {
 }
 
 Experiment TrainingExperiment(Experiment experiment) {
-  experiment.derived = {
-      {"S", "the sum of the step sizes over gamma0",
-       [](const Setup& setup) { return FullStepsOf(setup, kTrainingSteps); }, kFormat2},
-      {"step_limit", "what Eq. 7 needs gamma0 to stay below", StepLimit, kFormat3}};
+  experiment.derived = {{"S", "the sum of the step sizes over gamma0",
+                         [](const Setup& setup) { return FullStepsOf(setup, kTrainingSteps); }},
+                        {"step_limit", "what Eq. 7 needs gamma0 to stay below", StepLimit}};
   experiment.condition = {"step_condition", "the step condition of Eq. 7",
                           "lower gamma0 for the theorems to apply", StepCondition};
   experiment.validate = ValidateTraining;
@@ -262,8 +260,7 @@ Experiment PartsExperiment() {
   static const Simulator simulator = {AlwaysDouble, StudyCost, Study};
   std::vector<Key> keys = TrainingKeys(true, false);
   keys.push_back({"entries", "exact", Domain::OneOf({"exact", "printed"}), Role::kLearner,
-                  "of the expected covariance in Eqs. 11 and 13; they differ for fourier",
-                  kFormat2});
+                  "of the expected covariance in Eqs. 11 and 13; they differ for fourier"});
   std::vector<Quantity> quantities = BiasAndVariance();
   quantities.insert(quantities.end(),
                     {{"risk", "error of a run on the teacher's labels with the noise"},
@@ -285,7 +282,6 @@ Experiment TestErrorExperiment() {
   static const Simulator simulator = {AlwaysDouble, StudyCost, Test};
   std::vector<Key> keys = TrainingKeys(false, true);
   for (Key& key : keys) {
-    if (key.name == "learner" || key.name == "start" || key.name == "data") key.format = kFormat1;
     if (key.name != "data") continue;
     key.default_value = "fashion-mnist";
     key.domain.words = {"fashion-mnist", "mnist", "file"};

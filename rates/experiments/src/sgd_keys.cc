@@ -1,6 +1,7 @@
 #include "sgd_keys.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +9,7 @@
 #include <utility>
 
 #include "built_in.h"
+#include "ratecheck/core/script.h"
 #include "ratecheck/input/errors.h"
 
 namespace ratecheck::rates {
@@ -23,15 +25,6 @@ const std::map<std::string, std::string> kShapedSchedules = {
     {"linear", "(T + 1 - t)/T"},
     {"wsd", "min(1, (T + 1 - t)/(cooldown*T))"}};
 
-core::Constants NumbersOf(const Setup& setup) {
-  return [&setup](const std::string& name) -> std::optional<double> {
-    const auto found = setup.parameters.find(name);
-    if (found == setup.parameters.end() || !std::holds_alternative<double>(found->second))
-      return std::nullopt;
-    return setup.Number(name);
-  };
-}
-
 Domain Share() { return {.least = 0, .most = 1}; }
 
 Domain WholeOrInfinite(double most) {
@@ -45,9 +38,7 @@ Key RuleConstantKey(const std::string& name, const Domain& domain, const std::st
   const auto find = [&](const std::vector<core::NamedRule::Default>& defaults) {
     return std::ranges::find(defaults, name, &core::NamedRule::Default::name);
   };
-  Key key{name,    fmt::to_string(find(core::RuleDefaults())->value),
-          domain,  Role::kLearner,
-          meaning, kFormat3};
+  Key key{name, fmt::to_string(find(core::RuleDefaults())->value), domain, Role::kLearner, meaning};
   Key::Need need{"optimizer", {}};
   for (const core::NamedRule& rule : core::NamedRules()) {
     if (rule.text.find(name) != std::string_view::npos) need.words.emplace_back(rule.name);
@@ -62,21 +53,12 @@ Key RuleConstantKey(const std::string& name, const Domain& domain, const std::st
 
 }  // namespace
 
-Domain FormulaDomain(std::vector<std::string> words, std::string description, ParseText parse) {
-  Domain domain = Domain::OneOf(std::move(words));
-  domain.formula = std::move(description);
-  domain.find_fault = [parse = std::move(parse)](const std::string& text,
-                                                 const NumberOfName& value) {
-    FormulaFault fault;
-    try {
-      for (const core::OwnName& own : parse(text, value))
-        fault.clashes.push_back({own.name, own.Clash(), own.is_state && !own.MayHideKey()});
-    } catch (const core::FormulaError& error) {
-      return FormulaFault{error.what(), error.unknown_name()};
-    }
-    return fault;
-  };
-  return domain;
+Domain FormulaDomain(std::vector<std::string> words, const std::vector<std::string>& variables) {
+  return {.words = std::move(words),
+          .formula = fmt::format("a formula in {}", fmt::join(variables, " and ")),
+          .parse = [variables](const std::string& text, const core::Constants& constants) {
+            return core::Formula(text, variables, constants).script().own_names;
+          }};
 }
 
 std::vector<Key> Joined(const std::vector<std::vector<Key>>& lists) {
@@ -86,34 +68,31 @@ std::vector<Key> Joined(const std::vector<std::vector<Key>>& lists) {
 }
 
 std::vector<Key> StepKeys() {
-  return {{"eta", "0.05", Domain::AtLeast(0), Role::kLearner, "the step size, before the schedule"},
-          {"decay", "0.5", Domain::AtLeast(0), Role::kLearner,
-           "with schedule=polynomial, steps fall as t^-decay", kFormat1,
-           Key::Need{"schedule", {"polynomial"}}}};
+  return {
+      {"eta", "0.05", Domain::AtLeast(0), Role::kLearner, "the step size, before the schedule"},
+      {"decay", "0.5", Domain::AtLeast(0), Role::kLearner,
+       "with schedule=polynomial, steps fall as t^-decay", Key::Need{"schedule", {"polynomial"}}}};
 }
 
 std::vector<Key> ScheduleKeys(const std::string& default_value) {
   std::vector<std::string> names = kClosedSchedules;
   for (const auto& shaped : kShapedSchedules) names.push_back(shaped.first);
-  const auto parse = [](const std::string& text, const core::Constants& constants) {
-    return core::OwnNamesOf(core::Formula(text, kScheduleVariables, constants).script());
-  };
   Domain cooldown = Share();
   cooldown.least_excluded = true;
-  return {{"schedule", default_value, FormulaDomain(names, "a formula in t and T", parse),
-           Role::kLearner, "what multiplies the step size"},
+  return {{"schedule", default_value, FormulaDomain(names, kScheduleVariables), Role::kLearner,
+           "what multiplies the step size"},
           {"warmup", "0", Domain::AtLeast(0), Role::kLearner,
-           "steps over which it is also multiplied by t / warmup", kFormat3},
+           "steps over which it is also multiplied by t / warmup"},
           {"cooldown", "0.2", cooldown, Role::kLearner,
-           "with schedule=wsd, the last share of the run, in which it falls to 0", kFormat3,
+           "with schedule=wsd, the last share of the run, in which it falls to 0",
            Key::Need{"schedule", {"wsd"}}}};
 }
 
-std::vector<Key> OutputKeys(const std::string& default_value, int format) {
+std::vector<Key> OutputKeys(const std::string& default_value) {
   return {{"output", default_value, Domain::OneOf({"last", "average", "tail-average", "ema"}),
-           Role::kLearner, "which iterate is returned", format},
+           Role::kLearner, "which iterate is returned"},
           {"ema_decay", fmt::to_string(core::kDefaultEmaDecay), Share(), Role::kLearner,
-           "with output=ema, the share of the average that a step keeps", kFormat3,
+           "with output=ema, the share of the average that a step keeps",
            Key::Need{"output", {"ema"}}}};
 }
 
@@ -126,8 +105,10 @@ std::vector<Key> RuleKeys() {
   std::vector<std::string> names;
   for (const core::NamedRule& rule : core::NamedRules()) names.emplace_back(rule.name);
   return {{"optimizer", "sgd",
-           FormulaDomain(names, "assignments such as w = w - eta*g", core::Rule::CheckText),
-           Role::kLearner, "the update rule", kFormat3, Key::Need{"learner", {"sgd"}}},
+           Domain{.words = names,
+                  .formula = "assignments such as w = w - eta*g",
+                  .parse = core::Rule::CheckText},
+           Role::kLearner, "the update rule", Key::Need{"learner", {"sgd"}}},
           RuleConstantKey("momentum", Share(), "of momentum and nesterov"),
           RuleConstantKey("beta1", Share(), "the decay of the mean gradient in adam and its kin"),
           RuleConstantKey("beta2", Share(), "the decay of their other state"),
@@ -137,21 +118,18 @@ std::vector<Key> RuleKeys() {
 }
 
 Key BatchKey(bool may_be_infinite) {
-  return {"batch",
-          "1",
-          may_be_infinite ? WholeOrInfinite(kMostSteps) : Domain::Whole(1, kMostUnits),
-          Role::kData,
-          "examples whose mean gradient makes a step",
-          kFormat3};
+  return {"batch", "1",
+          may_be_infinite ? WholeOrInfinite(kMostSteps) : Domain::Whole(1, kMostUnits), Role::kData,
+          "examples whose mean gradient makes a step"};
 }
 
 std::vector<Key> SamplingKeys() {
   return {BatchKey(true),
           {"examples", "inf", WholeOrInfinite(kMostUnits), Role::kData,
-           "in a fixed training set; with inf each is fresh", kFormat3},
+           "in a fixed training set; with inf each is fresh"},
           {"order", "with-replacement",
            Domain::OneOf({"with-replacement", "shuffled-once", "reshuffled"}), Role::kData,
-           "in which a fixed set is visited", kFormat3}};
+           "in which a fixed set is visited"}};
 }
 
 std::string WordOr(const Setup& setup, const std::string& key, const std::string& default_value) {
@@ -165,28 +143,24 @@ double NumberOr(const Setup& setup, const std::string& key, double default_value
   return number == nullptr ? default_value : *number;
 }
 
-core::LongSchedule LongScheduleOf(const Setup& setup, const StepNames& names) {
-  const std::string& word = setup.Word("schedule");
-  core::LongSchedule schedule{.steps = setup.Number(names.steps),
-                              .first_step = setup.Number(names.first_step),
-                              .decay = word == "polynomial" ? setup.Number(names.decay) : 0,
-                              .halves = word == "tail-geometric",
-                              .warmup = setup.Number("warmup")};
-  if (std::ranges::count(kClosedSchedules, word) > 0) return schedule;
-  schedule.formula.emplace(kShapedSchedules.contains(word) ? kShapedSchedules.at(word) : word,
-                           kScheduleVariables, NumbersOf(setup));
-  return schedule;
-}
-
 core::Schedule ScheduleOf(const Setup& setup, const StepNames& names) {
-  return LongScheduleOf(setup, names).ToSchedule();
+  using core::Schedule;
+  const std::string& word = setup.Word("schedule");
+  const double step = setup.Number(names.first_step);
+  const double steps = setup.Number(names.steps);
+  Schedule schedule =
+      Schedule::Polynomial(step, word == "polynomial" ? setup.Number(names.decay) : 0);
+  if (word == "tail-geometric") schedule = Schedule::TailGeometric(step, steps);
+  if (std::ranges::count(kClosedSchedules, word) == 0) {
+    const std::string& text = kShapedSchedules.contains(word) ? kShapedSchedules.at(word) : word;
+    schedule =
+        Schedule::Shaped(step, {text, kScheduleVariables, setup.ConstantsFor("schedule")}, steps);
+  }
+  return schedule.WithWarmup(setup.Number("warmup"));
 }
 
 double FullStepsOf(const Setup& setup, const StepNames& names) {
-  const core::LongSchedule schedule = LongScheduleOf(setup, names);
-  if (setup.method == Method::kSolve || schedule.formula || schedule.warmup > 0)
-    return schedule.FullSteps();
-  return schedule.ToSchedule().FullSteps(setup.Whole(names.steps));
+  return ScheduleOf(setup, names).FullSteps(setup.Number(names.steps));
 }
 
 void ValidateFormula(const std::optional<core::Formula>& formula,
@@ -199,8 +173,8 @@ void ValidateFormula(const std::optional<core::Formula>& formula,
 }
 
 void ValidateSchedule(const Setup& setup, const StepNames& names) {
-  const core::LongSchedule schedule = LongScheduleOf(setup, names);
-  ValidateFormula(schedule.formula, core::kOfSchedule, schedule.steps, schedule.steps);
+  const double steps = setup.Number(names.steps);
+  ValidateFormula(ScheduleOf(setup, names).shape(), core::kOfSchedule, steps, steps);
 }
 
 double BytesOfLearner(const Setup& setup) {
@@ -218,7 +192,7 @@ core::Rule RuleOf(const Setup& setup) {
   const std::string text = WordOr(setup, "optimizer", "sgd");
   // Most setups ask for this one, and many times each.
   if (text == "sgd" && NumberOr(setup, "weight_decay", 0) == 0) return {};
-  return core::Rule(text, NumbersOf(setup));
+  return core::Rule(text, setup.ConstantsFor("optimizer"));
 }
 
 core::Sampling SamplingOf(const Setup& setup) {

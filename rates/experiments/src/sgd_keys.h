@@ -2,29 +2,26 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "ratecheck/core/power_law.h"
 #include "ratecheck/core/power_law_solver.h"
 #include "ratecheck/core/rule.h"
 #include "ratecheck/sources/source.h"
 
 namespace ratecheck::rates {
 
-// Throws core::FormulaError.
-using ParseText =
-    std::function<std::vector<core::OwnName>(const std::string&, const core::Constants&)>;
-// One of the words, or a text that `parse` accepts.
-Domain FormulaDomain(std::vector<std::string> words, std::string description, ParseText parse);
+// One of the words, or a formula in the variables.
+Domain FormulaDomain(std::vector<std::string> words, const std::vector<std::string>& variables);
 
 std::vector<Key> Joined(const std::vector<std::vector<Key>>& lists);
 
 // eta and decay.
 std::vector<Key> StepKeys();
 std::vector<Key> ScheduleKeys(const std::string& default_value);
-std::vector<Key> OutputKeys(const std::string& default_value, int format = kFormat1);
+std::vector<Key> OutputKeys(const std::string& default_value);
 Key PrecisionKey();
 std::vector<Key> RuleKeys();
 Key BatchKey(bool may_be_infinite);
@@ -43,7 +40,6 @@ struct StepNames {
   std::string steps = "T";
 };
 
-core::LongSchedule LongScheduleOf(const Setup& setup, const StepNames& names = {});
 core::Schedule ScheduleOf(const Setup& setup, const StepNames& names = {});
 double FullStepsOf(const Setup& setup, const StepNames& names = {});
 // Throws InputError for a step size that is negative or not finite.

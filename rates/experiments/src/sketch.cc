@@ -85,7 +85,7 @@ Experiment SketchedExperiment() {
          "behind the estimate of the covariance; any number costs the same"},
         {"signs", "aligned", Domain::OneOf({"aligned", "arbitrary"}), Role::kData,
          "of the estimated eigenvectors: like the true ones, or as the SVD leaves them"}},
-       OutputKeys("last", kFormat3),
+       OutputKeys("last"),
        RuleKeys(),
        SamplingKeys()});
   for (Key& key : keys) key.domain.real_when_solved = false;

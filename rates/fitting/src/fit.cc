@@ -3,141 +3,165 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <stdexcept>
-#include <tuple>
 
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/reports/summary.h"
-#include "ratecheck/verify/baseline.h"
 #include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::rates {
 namespace {
 
-void SettleOrder(TableCurve& read, Rate& rate) {
-  const bool stated = rate.declared.limit || rate.declared.levels;
+// Returns why a limit was guessed, if one was.
+std::string GuessLimit(const TableCurve& read, Rate& rate) {
+  const std::string& name = read.curve.size_name();
+  const std::vector<Option> both = {{"limit", "0"}, {"limit", "infinity"}};
+  const bool is_open = !rate.declared.limit && !read.even;
   rate = internal::InTermsOfSize(read.curve, rate);
-  if (stated || read.curve.points().empty()) return;
-  const std::string& name = read.curve.size_name();
-  if (!rate.declared.limit)
-    Reject("",
-           "{} is neither at most 1 nor whole throughout; pass --limit 0 if it is a step, or "
-           "--limit infinity if it counts points",
-           name);
-  read.notes.push_back(fmt::format("{} was taken for {}; --limit says otherwise.", name,
-                                   rate.declared.limit == Limit::kZero
-                                       ? "a step, since none is above 1"
-                                       : "a count of points along one axis, since all are whole"));
-}
-
-// Sizes up to 1 are nearly always steps that tend to 0. A bound would turn into its opposite if
-// they were not, so it gets no guess.
-void SettleLimit(TableCurve& read, Rate& rate) {
-  if (rate.declared.limit || read.even) return;
-  const std::string& name = read.curve.size_name();
-  const bool small = !read.curve.points().empty() && read.curve.points().back().size <= 1 &&
-                     Normalized(name).find("epoch") == std::string::npos;
+  if (!is_open || read.curve.points().empty()) return "";
+  if (rate.declared.limit && !rate.limit_is_guessed)
+    return name + " was taken for a step, by its name";
+  if (rate.of_method) {
+    if (!rate.declared.limit)
+      throw InputError("",
+                       name +
+                           " is neither at most 1 nor whole throughout; say whether it is a step "
+                           "or counts points",
+                       both);
+    return fmt::format("{} was taken for {}", name,
+                       rate.declared.limit == Limit::kZero
+                           ? "a step, since none is above 1"
+                           : "a count of points along one axis, since all are whole");
+  }
+  // Sizes up to 1 are nearly always steps that tend to 0. A bound would turn into its opposite if
+  // they were not, so it gets no guess.
+  const bool small =
+      read.curve.points().back().size <= 1 && Normalized(name).find("epoch") == kNone;
   if (small && rate.order != Order::kTheta)
-    Reject("",
-           "no {} is above 1, and a bound depends on where it tends; pass --limit 0 or --limit "
-           "infinity",
-           name);
-  if (small)
-    read.notes.push_back(fmt::format(
-        "No {} is above 1, so it was taken to tend to 0; --limit says otherwise.", name));
+    throw InputError(
+        "", fmt::format("no {} is above 1, and a bound depends on where it tends; say where", name),
+        both);
   rate.declared.limit = small ? Limit::kZero : Limit::kInfinity;
+  return small ? fmt::format("No {} is above 1, so it was taken to tend to 0", name) : "";
 }
 
 }  // namespace
 
-Rate RateOf(const FitOptions& options) {
-  if (options.expect && options.order)
-    Reject("", "--expect and --order are two claims; remove one");
-  if (options.tolerance && !options.has_claim())
-    Reject("", "--tolerance needs a claim; add --expect or --order");
-  const Declarations& declared = options.declared;
-  if (options.order) return OrderOfMethod(*options.order, {options.tolerance, declared});
-  if (!options.expect) return {.declared = declared};
-  try {
-    Rate rate = ParseRate(*options.expect, {options.tolerance, declared});
-    if (declared.limit && rate.declared.limit != declared.limit)
-      Reject("", "--expect and --limit name different limits; remove one");
-    rate.variable.clear();               // Messages use the column's name.
-    std::ignore = Judge(Curve(), rate);  // Throws if the claim contradicts itself.
-    return rate;
-  } catch (const std::invalid_argument& error) {
-    Reject("--expect", "{}", error.what());
+FitOptions ReadFitOptions(const std::vector<Entries::Item>& given, Door door, bool of_table) {
+  FitOptions options{.door = door};
+  const bool is_shape = std::ranges::count(given, "shape", &Entries::Item::first) > 0;
+  Entries stated;
+  for (auto [key, entry] : given) {
+    entry.where = Spelled({key}, door);
+    const TableKey* table_key = of_table ? FindTableKey(key) : nullptr;
+    if (std::ranges::count(given, key, &Entries::Item::first) > 1 &&
+        (table_key == nullptr || (table_key->traits & TableKey::kRepeatable) == 0))
+      Reject(entry.where, "it takes one value");
+    if (table_key != nullptr) table_key->read(entry.text, entry.where, options.request);
+    // from and to choose the rows, and only a shape needs to know them.
+    if (std::ranges::count(ClaimKeys(), key, &ClaimKey::name) > 0) {
+      if (table_key == nullptr || is_shape) stated.Set(key, entry);
+    } else if (table_key == nullptr) {
+      if (FindTableKey(key) != nullptr)
+        Reject("", "{} is for reading a table, and has no effect here", key);
+      std::vector<std::string> known = Names(ClaimKeys());
+      std::ranges::copy(Names(TableKeys()), std::back_inserter(known));
+      Reject("", "{}", Unknown("keyword", key, known));
+    }
   }
+  if (options.request.from > options.request.to)
+    Reject("", "{} is above {}; swap them", Spelled({"from"}, door), Spelled({"to"}, door));
+  const PredictionSpec prediction = StatePrediction("", "", stated);
+  Meanings meanings;
+  options.check = ReadCheck(prediction, meanings, meanings);
+  options.variable = prediction.variable;
+  options.request.scales = prediction.ScalesNeeded();
+  options.judge.allowed_divergence = options.request.allowed_divergence;
+  return options;
 }
 
-void SettleRate(TableCurve& read, Rate& rate) {
-  const std::string& name = read.curve.size_name();
-  if (!rate.declared.limit && !read.even && !rate.declared.clock && internal::NamesAStep(name)) {
-    rate.declared.limit = Limit::kZero;
+Check SettleLimit(TableCurve& read, const FitOptions& options) {
+  Check check = options.check;
+  check.quantity = read.quantity;
+  if (check.As<Rate>() == nullptr) return check;
+  Rate rate = *check.As<Rate>();
+  if (const std::string guess = GuessLimit(read, rate); !guess.empty())
     read.notes.push_back(
-        fmt::format("{} was taken for a step, by its name; --limit says otherwise.", name));
-  }
-  if (rate.of_method) SettleOrder(read, rate);
-  SettleLimit(read, rate);
-}
-
-Fit FitCurve(TableCurve read, Rate rate, const FitOptions& options) {
-  SettleRate(read, rate);
-  if (read.even && !options.has_claim() && !rate.declared.levels) {
+        fmt::format("{}; {} says otherwise.", guess, Spelled({"limit"}, options.door)));
+  if (read.even && !check.is_claim && !rate.declared.levels) {
     rate.declared.geometric = true;
     read.notes.push_back(fmt::format(
         "The curve is straight on a semi-log plot, so the rate is geometric: each unit of {} "
         "multiplies {} by the factor.",
         read.curve.size_name(), read.quantity));
   }
-  const JudgeOptions judge_options{.allowed_divergence = options.allowed_divergence,
-                                   .seed = options.seed};
-  Judgement judgement = Judge(read.curve, rate, judge_options);
-  const std::optional<LawFit> law = FitFloorLaw(read.curve, rate, judge_options);
-  if (law && !law->identifies_floor() && !judgement.finding.ends_with(law->FloorWarning()))
-    judgement.notes.push_back("For the law, " + law->FloorWarning() + '.');
+  check.prediction = rate;
+  return check;
+}
+
+Fit FitCurve(TableCurve read, const std::optional<Curve>& other, const FitOptions& options) {
+  if (options.check.compares() != other.has_value()) {
+    Reject("", "{} and {} go together; give both", Spelled({"compare"}, options.door),
+           Spelled({"other"}, options.door));
+  }
+  const Check check = SettleLimit(read, options);
+  Fit fit{reports::OneLine(read.group),
+          check,
+          JudgeCheck(check, {.curves = {read.curve}}, other.value_or(Curve()), options.judge,
+                     options.door),
+          {}};
+  Judgement& judgement = fit.result.judgement;
+  if (const Rate* rate = check.As<Rate>()) fit.law = FitFloorLaw(read.curve, *rate, options.judge);
+  const bool is_identified = !fit.law || fit.law->identifies_floor();
+  // Where the slope is that of such a law, it rules nothing out, and the finding says why.
+  if (!is_identified && (!judgement.rate || judgement.ruled_out))
+    judgement.notes.push_back("For the law, " + fit.law->FloorWarning() + '.');
+  for (std::string& note : read.notes) note = reports::OneLine(note);
   judgement.notes.insert(judgement.notes.begin(), read.notes.begin(), read.notes.end());
   if (read.curve.points().empty()) {
     judgement.finding = fmt::format("every cell of {} is empty, or has no usable {}", read.quantity,
                                     read.curve.size_name());
-    judgement.advice.text = "Mend those runs, or leave them out with --where or --y.";
+    judgement.advice.text =
+        Spelled("Mend those runs, or leave them out.", {{"where"}, {"y"}}, options.door);
   }
-  if (!options.has_claim()) {
+  if (!check.is_claim) {
     judgement.claim.clear();
     judgement.holds_within.reset();
-    if (judgement.rate && (!law || law->identifies_floor())) judgement.advice = {};
+    if (judgement.rate && is_identified) judgement.advice = {};
   }
-  return {reports::OneLine(read.group), read.quantity, judgement, NoiseOf(read.curve), law, rate};
+  return fit;
 }
 
-std::vector<Fit> FitCurves(const FitOptions& options, const CurveReading& read) {
+std::vector<Fit> FitCurves(const FitOptions& options, const CurveReading& read,
+                           const std::optional<Curve>& other) {
   CurveRequest request = options.request;
-  if (request.from > request.to) Reject("", "--from is above --to; swap them");
-  const Rate rate = RateOf(options);
-  request.values = ValuesFor(rate.declared);
-  request.even = rate.declared.geometric || rate.declared.levels;
-  if (!options.has_claim() && !request.even && !rate.declared.unknown_floor &&
-      !rate.declared.clock && rate.declared.limit != Limit::kZero) {
-    request.is_even = [&](const Curve& curve) {
-      return internal::LooksGeometric(curve, rate.declared,
-                                      {.allowed_divergence = options.allowed_divergence});
-    };
+  if (!options.check.is_claim && !request.scales.even) {
+    const Declarations& declared = options.check.As<Rate>()->declared;
+    if (!declared.unknown_floor && !declared.clock && declared.limit != Limit::kZero)
+      request.is_even = [&](const Curve& curve) {
+        return internal::LooksGeometric(curve, declared, options.judge);
+      };
   }
   std::vector<Fit> fits;
-  for (TableCurve& curve : read(request)) {
-    for (std::string& note : curve.notes) note = reports::OneLine(note);
-    fits.push_back(FitCurve(std::move(curve), rate, options));
-  }
+  for (TableCurve& curve : read(request))
+    fits.push_back(FitCurve(std::move(curve), other, options));
   return fits;
+}
+
+Curve OtherCurveOf(const CurveRequest& request, const CurveReading& read) {
+  const std::vector<TableCurve> curves = read(request);
+  if (curves.size() == 1) return curves[0].curve;
+  throw InputError(
+      "", fmt::format("there are {} other curves to compare with; choose one", curves.size()),
+      {{"where"}, {"y"}});
 }
 
 Verdict JointVerdict(const std::vector<Fit>& fits) {
   const auto refuted = [](const Fit& fit) {
-    return fit.has_verdict() && fit.judgement.verdict == Verdict::kRefuted;
+    return fit.check.is_claim && fit.judgement().verdict == Verdict::kRefuted;
   };
   const auto open = [](const Fit& fit) {
-    return fit.has_verdict() ? !fit.judgement.holds() : !fit.judgement.advice.text.empty();
+    return fit.check.is_claim ? !fit.judgement().holds() : !fit.judgement().advice.text.empty();
   };
   if (std::ranges::any_of(fits, refuted)) return Verdict::kRefuted;
   return std::ranges::any_of(fits, open) ? Verdict::kInconclusive : Verdict::kHolds;

@@ -35,15 +35,12 @@ FigureCurve BySize(FigureCurve curve) {
 }
 
 ClaimResult ClaimOf(const Fit& fit) {
-  CheckResult check{.quantity = fit.quantity,
-                    .judgement = fit.judgement,
-                    .predicted_exponent = fit.rate.exponent,
-                    .noise = fit.noise};
-  if (fit.rate.tolerance > internal::UsualTolerance(fit.rate))
+  CheckResult check = fit.result;
+  if (fit.check.exceeded_tolerance && check.tolerance_reason.empty())
     check.tolerance_reason = "It was set above the default on the command line.";
   return {.id = fit.Id(),
-          .statement = fmt::format("{} is {}.", fit.quantity, fit.judgement.claim),
-          .verdict = fit.judgement.verdict,
+          .statement = fmt::format("{} is {}.", fit.result.quantity, fit.judgement().claim),
+          .verdict = fit.judgement().verdict,
           .experiment = kTableExperiment,
           .looks_used = 1,
           .looks_planned = 1,
@@ -51,15 +48,15 @@ ClaimResult ClaimOf(const Fit& fit) {
 }
 
 FigureResult SlopeFigureOf(const Fit& fit, bool adjusted) {
-  const Judgement& judgement = fit.judgement;
+  const Judgement& judgement = fit.judgement();
   FigureResult figure{
       .id = fit.Id(),
       .source = "Found",
       .title = fmt::format("{} against {}", fit.Id(), judgement.size_name),
       .caption = fmt::format("{}. {}", judgement.finding, judgement.advice.text),
       .x_label = judgement.rate ? judgement.rate->axis_name : judgement.size_name,
-      .y_label = fit.quantity + (adjusted && judgement.rate ? ", without its floor" : ""),
-      .curves = {BySize({fit.quantity, false, judgement.points})},
+      .y_label = fit.result.quantity + (adjusted && judgement.rate ? ", without its floor" : ""),
+      .curves = {BySize({fit.result.quantity, false, judgement.points})},
       .notes = judgement.notes};
   if (judgement.rate) figure.fit = judgement.rate->fit;
   figure.quantile = judgement.quantile;
@@ -67,15 +64,16 @@ FigureResult SlopeFigureOf(const Fit& fit, bool adjusted) {
 }
 
 FigureResult LawFigureOf(const Fit& fit) {
-  const Judgement& judgement = fit.judgement;
-  FigureResult figure{.id = fit.Id() + "/law",
-                      .source = "Law",
-                      .title = fmt::format("{} and its floor", fit.Id()),
-                      .caption = fmt::format("{} = E + A {}^-a", fit.quantity, judgement.size_name),
-                      .x_label = judgement.size_name,
-                      .y_label = fit.quantity,
-                      .curves = {{"measured", false, judgement.points, true}, {"fitted law", true}},
-                      .estimates = FloorEstimates(*fit.law)};
+  const Judgement& judgement = fit.judgement();
+  FigureResult figure{
+      .id = fit.Id() + "/law",
+      .source = "Law",
+      .title = fmt::format("{} and its floor", fit.Id()),
+      .caption = fmt::format("{} = E + A {}^-a", fit.result.quantity, judgement.size_name),
+      .x_label = judgement.size_name,
+      .y_label = fit.result.quantity,
+      .curves = {{"measured", false, judgement.points, true}, {"fitted law", true}},
+      .estimates = FloorEstimates(*fit.law)};
   for (const MeasuredPoint& point : judgement.points)
     figure.curves[1].points.push_back({point.size, {fit.law->law.At({point.size, 1})}});
   std::ranges::transform(figure.curves, figure.curves.begin(), BySize);
@@ -85,23 +83,24 @@ FigureResult LawFigureOf(const Fit& fit) {
 }
 
 FigureResult OverviewOf(const std::vector<Fit>& fits) {
-  const bool one_quantity =
-      std::ranges::count(fits, fits[0].quantity, &Fit::quantity) == std::ssize(fits);
+  const bool one_quantity = std::ranges::all_of(
+      fits, [&](const Fit& fit) { return fit.result.quantity == fits[0].result.quantity; });
   FigureResult figure{.id = "all groups",
                       .title = "All groups",
-                      .x_label = fits[0].judgement.size_name,
-                      .y_label = one_quantity ? fits[0].quantity : "value"};
+                      .x_label = fits[0].judgement().size_name,
+                      .y_label = one_quantity ? fits[0].result.quantity : "value"};
   for (const Fit& fit : fits) {
-    const auto& rate = fit.judgement.rate;
+    const auto& rate = fit.judgement().rate;
     std::string label = fit.Id();
     if (rate) {
       label += rate->fit.factor ? ": factor " + internal::FactorText(rate->fit.slope)
                                 : fmt::format(": {:.3f}", rate->fit.slope);
     }
-    figure.curves.push_back(BySize({label, false, fit.judgement.points}));
+    figure.curves.push_back(BySize({label, false, fit.judgement().points}));
   }
   const auto even = [](const Fit& fit) {
-    return fit.rate.declared.geometric || fit.rate.declared.levels;
+    const Rate* rate = fit.check.As<Rate>();
+    return rate != nullptr && (rate->declared.geometric || rate->declared.levels);
   };
   if (std::ranges::all_of(fits, even)) figure.even = true;
   return figure;
@@ -111,14 +110,13 @@ FigureResult OverviewOf(const std::vector<Fit>& fits) {
 
 Results ResultsOf(const std::vector<Fit>& fits, const FitOptions& options,
                   const std::string& command) {
-  Results results{.seed = options.seed};
+  Results results{.seed = options.judge.seed};
   if (fits.size() > 1) results.figures.push_back(OverviewOf(fits));
   for (const Fit& fit : fits) {
-    if (options.has_claim()) {
+    if (options.check.is_claim) {
       results.claims.push_back(ClaimOf(fit));
     } else {
-      results.figures.push_back(
-          SlopeFigureOf(fit, options.declared.unknown_floor || options.declared.floor != 0));
+      results.figures.push_back(SlopeFigureOf(fit, !options.request.scales.of_one_sign));
     }
     if (fit.law) results.figures.push_back(LawFigureOf(fit));
   }

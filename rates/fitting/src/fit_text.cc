@@ -10,10 +10,11 @@ namespace ratecheck::rates {
 namespace {
 
 std::string OneText(const Fit& fit) {
-  std::string text =
-      fmt::format("{} against {}\n{}", fit.Id(), fit.judgement.size_name, ToString(fit.judgement));
+  std::string text = fmt::format("{} against {}\n{}", fit.Id(), fit.judgement().size_name,
+                                 ToString(fit.judgement()));
   if (!fit.law) return text;
-  return fmt::format("{}\n{} = E + A {}^-a\n{}", text, fit.quantity, fit.judgement.size_name,
+  return fmt::format("{}\n{} = E + A {}^-a\n{}", text, fit.result.quantity,
+                     fit.judgement().size_name,
                      reports::AlignColumns(reports::EstimateRows(FloorEstimates(*fit.law))));
 }
 
@@ -22,10 +23,10 @@ std::string GroupsText(const std::vector<Fit>& fits) {
   std::vector<std::vector<std::string>> rows;
   std::map<std::string, std::vector<std::size_t>> rows_by_note;
   for (const Fit& fit : fits) {
-    const Judgement& judgement = fit.judgement;
+    const Judgement& judgement = fit.judgement();
     std::vector<std::string>& row =
         rows.emplace_back(std::vector{std::to_string(rows.size() + 1), fit.Id()});
-    if (fit.has_verdict()) row.emplace_back(ToString(judgement.verdict));
+    if (fit.check.is_claim) row.emplace_back(ToString(judgement.verdict));
     row.push_back(judgement.finding);
     if (fit.law && fit.law->identifies_floor())
       row.back() += fmt::format(", floor {:.4g}", fit.law->law.floor);
@@ -53,7 +54,7 @@ std::string FitsText(const std::vector<Fit>& fits) {
 std::string FitsTable(const std::vector<Fit>& fits, reports::Markup markup) {
   std::vector<reports::NamedJudgement> curves;
   curves.reserve(fits.size());
-  for (const Fit& fit : fits) curves.push_back({fit.Id(), &fit.judgement});
+  for (const Fit& fit : fits) curves.push_back({fit.Id(), &fit.judgement()});
   return reports::ConvergenceTable(curves, markup);
 }
 

@@ -41,23 +41,40 @@ std::size_t DistanceToName(std::string_view typed, std::string_view name) {
   return std::min(EditDistance(typed, name), EditDistance(typed, own_part));
 }
 
+const std::string& Nearest(std::string_view name, const std::vector<std::string>& known) {
+  return *std::ranges::min_element(
+      known, {}, [&](const std::string& candidate) { return DistanceToName(name, candidate); });
+}
+
 }  // namespace
+
+InputError::InputError(std::string_view where, std::string_view problem,
+                       std::vector<Option> options)
+    : InputError(std::make_shared<const Advice>(
+          Advice{.text = fmt::format("{}{}{}", where, where.empty() ? "" : ": ", problem),
+                 .options = std::move(options)})) {}
+
+InputError::InputError(std::shared_ptr<const Advice> advice)
+    : std::runtime_error(Spelled(advice->text, advice->options, Door::kFlags)),
+      advice_(std::move(advice)) {}
+
+std::optional<std::string> Misspelt(std::string_view name, const std::vector<std::string>& known) {
+  if (known.empty()) return std::nullopt;
+  const std::string& nearest = Nearest(name, known);
+  const bool is_close = 2 * DistanceToName(name, nearest) <= std::max(name.size(), nearest.size());
+  return is_close && nearest != "non-" + std::string(name) ? std::optional(nearest) : std::nullopt;
+}
 
 std::string Unknown(std::string_view kind, std::string_view name,
                     const std::vector<std::string>& known) {
   constexpr std::size_t kLongestList = 200;
   std::string message = fmt::format("unknown {} '{}'", kind, name);
   if (known.empty()) return message;
-  const std::string& nearest = *std::ranges::min_element(
-      known, {}, [&](const std::string& candidate) { return DistanceToName(name, candidate); });
   const std::string list = fmt::to_string(fmt::join(known, ", "));
   const bool listed = list.size() <= kLongestList;
-  const bool is_close = 2 * DistanceToName(name, nearest) <= std::max(name.size(), nearest.size());
-  if (!listed || (is_close && nearest != "non-" + std::string(name))) {
-    message += fmt::format("; did you mean '{}'?", nearest);
-  } else {
-    message += '.';
-  }
+  message += !listed || Misspelt(name, known)
+                 ? fmt::format("; did you mean '{}'?", Nearest(name, known))
+                 : ".";
   return listed ? fmt::format("{} Known: {}", message, list) : message;
 }
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -19,26 +20,8 @@
 namespace ratecheck::rates {
 namespace {
 
-using namespace std::string_view_literals;
-
 std::mutex files_read_mutex;
 std::set<std::filesystem::path> files_read;
-
-// Whether all of `bytes` is valid in that encoding. `text`, if given, receives it as UTF-8.
-bool Convert(std::string& bytes, const char* encoding, std::string* text) {
-  const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> converter(
-      iconv_open("UTF-8", encoding), iconv_close);
-  char* in = bytes.data();
-  std::array<char, 1 << 14> piece = {};
-  for (std::size_t in_left = bytes.size(); in_left > 0;) {
-    char* out = piece.data();
-    std::size_t room = piece.size();
-    if (iconv(converter.get(), &in, &in_left, &out, &room) == SIZE_MAX && errno != E2BIG)
-      return false;
-    if (text != nullptr) text->append(piece.data(), out);
-  }
-  return true;
-}
 
 }  // namespace
 
@@ -113,22 +96,39 @@ std::vector<std::string> MatchingFiles(const std::string& pattern) {
   return {matches.gl_pathv, matches.gl_pathv + matches.gl_pathc};
 }
 
-// The detectors of ICU and uchardet go by the statistics of languages, which a table lacks. They
-// take UTF-8 with one "µs" among numbers such as 1e-3 for Latin-1.
-std::string ToUtf8(std::string bytes, const std::string& name) {
-  const char* encoding = "WINDOWS-1252";
-  if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
-    encoding = "UTF-32";
-  } else if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    encoding = "UTF-16";
-  } else if (bytes.size() >= 4 && (bytes[0] == 0 ? bytes[2] : bytes[1] | bytes[3]) == 0) {
-    encoding = bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
-  } else if (Convert(bytes, "UTF-8", nullptr)) {
-    return bytes;
+std::string ToUtf8(std::string bytes, const std::string& encoding, const std::string& name) {
+  // Python's names, where iconv has others.
+  const std::map<std::string, std::string> names = {{"latin-1", "latin1"},
+                                                    {"utf-8-sig", "utf-8"},
+                                                    {"utf-16-le", "utf-16le"},
+                                                    {"utf-16-be", "utf-16be"}};
+  iconv_t opened =
+      iconv_open("UTF-8", (names.contains(encoding) ? names.at(encoding) : encoding).c_str());
+  if (encoding.empty() || reinterpret_cast<std::intptr_t>(opened) == -1) {
+    throw BadData(
+        name, fmt::format("the encoding '{}' is unknown; name one that iconv -l lists", encoding),
+        {{"encoding"}});
   }
+  const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> converter(opened,
+                                                                                    iconv_close);
   std::string text;
-  if (Convert(bytes, encoding, &text)) return text;
-  RejectData(name, "it is not text, or it is damaged; save the table as CSV in UTF-8");
+  text.reserve(bytes.size());
+  char* in = bytes.data();
+  std::array<char, 1 << 14> piece = {};
+  bool valid = true;
+  for (std::size_t in_left = bytes.size(); in_left > 0 && valid;) {
+    char* out = piece.data();
+    std::size_t room = piece.size();
+    valid = iconv(converter.get(), &in, &in_left, &out, &room) != SIZE_MAX || errno == E2BIG;
+    text.append(piece.data(), out);
+  }
+  const std::size_t end = std::min(text.find('\0'), text.size());
+  if (valid && end == text.size()) return text;
+  throw BadData(fmt::format("{}:{}", name, 1 + std::count(text.data(), text.data() + end, '\n')),
+                fmt::format("it is not text in {}; save it so, or name its encoding, such as "
+                            "cp1252, utf-16, cp1251 or shift_jis",
+                            encoding),
+                {{"encoding"}});
 }
 
 }  // namespace ratecheck::rates

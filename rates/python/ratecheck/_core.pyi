@@ -1,13 +1,9 @@
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 version: str
-
-
-class InputError(ValueError):
-    ...
 
 
 class Finding:
@@ -22,16 +18,13 @@ class Finding:
 
 
 class Asked:
-    def __init__(self, keywords: Mapping[str, object], /) -> None: ...
+    variable: str
 
-    @property
-    def variable(self) -> str: ...
+    def __init__(self, keywords: Sequence[tuple[str, str | Callable[[float], float]]],
+                 files: Sequence[bytes] | None, /) -> None: ...
 
 
 class Subject:
-    @staticmethod
-    def of_table(asked: Asked, columns: Sequence[tuple[str, list[str]]], /) -> Subject: ...
-
     @staticmethod
     def random(sizes: Sequence[float], size_name: str, quantity: str,
                run: Callable[[list[int]], list[float]],
@@ -42,10 +35,10 @@ class Subject:
               values: Sequence[float], /) -> Subject: ...
 
 
-def judge_table(asked: Asked, columns: Sequence[tuple[str, list[str]]],
-                other: Subject | None, /) -> Finding: ...
+Table = tuple[Asked, Sequence[tuple[str, list[str]]]]
 
 
+def judge_table(table: Table, other: Table | None, /) -> Finding: ...
 def judge(asked: Asked, subject: Subject, other: Subject | None, /) -> Finding: ...
 def read_results(json: str, /) -> Finding: ...
 def write_file(path: bytes, content: bytes, /) -> None: ...

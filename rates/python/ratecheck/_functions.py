@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._keywords import RunKeys, python_errors
+from ._keywords import RunKeys, asked
 from ._result import Result
 from ._sizes import WholeSizes
 from ._tables import numbers
@@ -140,26 +140,20 @@ def check(function: Callable[..., object], sizes: ArrayLike, expect: str | None 
         if count is not None and not (isinstance(count, (int, np.integer)) and 0 <= count < 2**31):
             raise ValueError(f"{key} is {count!r}, but must be a whole number that is not negative")
     progress, other = claim.pop("progress", True), claim.pop("other", None)
-    unused = set(claim) - {"expect", *RunKeys.__annotations__}
-    if "shape" not in claim:
-        unused |= {"from_", "to"} & set(claim)
-    with python_errors():
-        asked = _core.Asked(claim)
-        if unused:
-            raise ValueError(f"{min(unused)} is for reading a table, and has no effect here")
-        runs.update(x=claim.get("x") or asked.variable, y=claim.get("y") or "")
-        first = _Function(function, sizes, progress).subject(**runs)
-        second = None if other is None else _Function(other, sizes, progress).subject(**runs)
-        return Result(_core.judge(asked, first, second))
+    x, y = claim.pop("x", None), claim.pop("y", None)
+    options = asked(claim)
+    runs.update(x=x or options.variable, y=y or "")
+    first = _Function(function, sizes, progress).subject(**runs)
+    second = None if other is None else _Function(other, sizes, progress).subject(**runs)
+    return Result(_core.judge(options, first, second))
 
 
 def _require(wanted: str, function: Callable[..., object], sizes: ArrayLike, expect: str | None,
              keys: RunKeys) -> Result:
     __tracebackhide__ = True
-    kinds = ("order", "shape", "equals", "at_most", "at_least", "compare")
-    if expect is None and all(keys.get(kind) is None for kind in kinds):
-        raise ValueError('state a claim, such as "Theta(n^-0.5)" or order=2')
     result = check(function, sizes, expect, **keys)
+    if result.verdict is None:
+        raise ValueError('state a claim, such as "Theta(n^-0.5)" or order=2')
     if result.verdict != wanted:
         raise AssertionError(f"expected {wanted}, but the verdict is {result.verdict}\n{result}")
     return result

@@ -1,23 +1,31 @@
-"""The keywords that state a claim, and how messages name them."""
+"""The keywords that state a claim."""
 
-import contextlib
-import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Literal, TypedDict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+import numpy as np
 
 from . import _core
+
+OfSize = float | str | Callable[[float], float]
 
 
 class ClaimKeys(TypedDict, total=False):
     """One claim, with the names that claim files use."""
 
+    rate: str
+    exponent: float
+    factor: float
+    log_factor: float
+    of: OfSize
     order: float
     shape: Literal["non-increasing", "non-decreasing", "bounded", "plateau", "unimodal"]
-    equals: float | Callable[[float], float]
-    at_most: float | Callable[[float], float]
-    at_least: float | Callable[[float], float]
+    equals: OfSize
+    at_most: OfSize
+    at_least: OfSize
     compare: Literal["faster", "same-rate"]
     tolerance: float
+    tolerance_reason: str
     absolute_tolerance: float
     probability: float
     limit: float | Literal["infinity"]
@@ -25,7 +33,8 @@ class ClaimKeys(TypedDict, total=False):
     floor: float | Literal["fit"]
     log_power: float | Literal["fit"]
     quantile: float
-    clock: Callable[[float], float]
+    clock: OfSize
+    other_clock: OfSize
     from_: float
     to: float
 
@@ -42,6 +51,7 @@ class TableKeys(ClaimKeys, total=False):
     repeats: Literal["last", "replicates"]
     wide: Literal["seeds", "groups"]
     decimal: Literal["point", "comma"]
+    encoding: str
     allow_diverged: float
 
 
@@ -57,34 +67,11 @@ class RunKeys(ClaimKeys, total=False):
     progress: bool
 
 
-_FLAG = re.compile(
-    r"(?<![\w-])--(x|y|expect|order|tolerance|limit|levels|floor|quantile|from|to|group|where|wide"
-    r"|repeats|decimal|seed-column|stderr-column|allow-diverged|replicates|method|threads|budget)\b"
-    r"(?: (\d[\d.]*(?<!\.)|'[^']*'|(?:infinity|last|replicates|point|comma|solve|simulate)\b))?")
-
-
-def in_python_terms(message: str) -> str:
-    """Rewrites the program's flags, such as `--limit 0`, as keywords."""
-
-    def keyword(flag: re.Match[str]) -> str:
-        name = "from_" if flag[1] == "from" else flag[1].replace("-", "_")
-        if flag[2] is None:
-            return name
-        return f"{name}='{flag[2]}'" if flag[2].isalpha() else f"{name}={flag[2]}"
-
-    message = message.replace("add --reuse", "pass reuse=True")
-    message = re.sub(r"end a rate in text with .*? prediction", "pass --limit 0", message)
-    # These take any word, so only in this message is it clear that one follows.
-    if " so they may be different curves" in message:
-        message = re.sub(r"(?:ratecheck fit )?(--(?:where|seed-column|group)) ([^\s']+)",
-                         r"\1 '\2'", message).replace("ratecheck fit --", "--")
-    return _FLAG.sub(keyword, re.sub(r"\(--\w+ (\S+), or (\w+) = \1\)", r"(\2=\1)", message))
-
-
-@contextlib.contextmanager
-def python_errors() -> Iterator[None]:
-    """Raises ratecheck's own complaints as ValueError. Any other exception passes unchanged."""
-    try:
-        yield
-    except _core.InputError as error:
-        raise ValueError(in_python_terms(str(error))) from None
+def asked(keys: Mapping[str, Any], files: list[bytes] | None = None) -> _core.Asked:
+    """Reads the keywords of a claim, and with `files` also those of a table."""
+    pairs: list[tuple[str, Any]] = []
+    for key, given in keys.items():
+        values = [] if given is None else given if np.ndim(given) == 1 else [given]
+        pairs += [("from" if key == "from_" else key, value if callable(value) else str(value))
+                  for value in values]
+    return _core.Asked(pairs, files)

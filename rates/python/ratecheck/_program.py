@@ -17,7 +17,6 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from . import _core
-from ._keywords import in_python_terms
 from ._result import Result
 
 if TYPE_CHECKING:
@@ -48,13 +47,13 @@ def _run(command: str, flags: Mapping[str, object], arguments: Iterable[str],
         except BaseException:
             process.terminate()
             # It ends by saying how to go on.
-            sys.stderr.write(in_python_terms(process.communicate()[1]))
+            sys.stderr.write(process.communicate()[1])
             raise
         code = process.wait()
         if code in _VERDICT_CODES:
             output.seek(0)
             return output.read(), code
-    message = in_python_terms(last_message.removeprefix("ratecheck: ").strip())
+    message = last_message.removeprefix("ratecheck: ").strip()
     raise ValueError(message) if code == _BAD_INPUT else RuntimeError(
         message or f"the ratecheck program ended with {code}")
 

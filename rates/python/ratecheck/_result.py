@@ -8,7 +8,6 @@ import pathlib
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _core
-from ._keywords import in_python_terms, python_errors
 
 if TYPE_CHECKING:
     import pandas
@@ -39,7 +38,7 @@ class Result:
     def __init__(self, finding: _core.Finding) -> None:
         fields = finding.fields()
         self._finding = finding
-        self._text = in_python_terms(fields["text"]).rstrip()
+        self._text = fields["text"].rstrip()
         self.name: str = fields["name"]
         self.verdict: Literal["holds", "refuted", "inconclusive"] | None = fields.get("verdict")
         self.slope: float | None = fields.get("slope")
@@ -50,8 +49,8 @@ class Result:
         self.factor: float | None = fields.get("factor")
         self.claim: str = fields["claim"]
         self.finding: str = fields["finding"]
-        self.advice: str = in_python_terms(fields["advice"])
-        self.notes: list[str] = [in_python_terms(note) for note in fields["notes"]]
+        self.advice: str = fields["advice"]
+        self.notes: list[str] = fields["notes"]
         self.points: list[dict[str, float]] = fields["points"]
         self.estimates: dict[str, tuple[float, tuple[float, float]]] = fields["estimates"]
         self.groups: dict[str, Result] = {part.name: part for part in map(Result, finding.parts)}
@@ -76,8 +75,7 @@ class Result:
         writers = {".svg": self._finding.svg, ".pdf": self._finding.pdf, ".csv": self._finding.csv}
         if file.suffix not in writers:
             raise ValueError(f"'{file}' must end in .svg, .pdf or .csv; for others, use plot()")
-        with python_errors():
-            _core.write_file(os.fsencode(file), writers[file.suffix]())
+        _core.write_file(os.fsencode(file), writers[file.suffix]())
 
     def plot(self, ax: Axes | None = None, label: str | None = None) -> Axes:
         """Draws the measurements and the lines through them, and returns the matplotlib axis.
@@ -86,15 +84,13 @@ class Result:
         results can share an axis.
         """
         from ._matplotlib import draw
-        with python_errors():
-            return draw(self._finding.drawing(), ax, label)
+        return draw(self._finding.drawing(), ax, label)
 
     def table(self, markup: Literal["markdown", "latex"] = "markdown") -> str:
         """The size, the value and the local order in each row, ready to paste."""
         if markup not in ("markdown", "latex"):
             raise ValueError(f"markup is {markup!r}, but must be 'markdown' or 'latex'")
-        with python_errors():
-            return self._finding.table(markup == "latex")
+        return self._finding.table(markup == "latex")
 
     def to_frame(self) -> pandas.DataFrame:
         """The points as a pandas data frame, with a column `group` if there are several curves."""

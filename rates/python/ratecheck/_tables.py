@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._keywords import TableKeys, python_errors
+from ._keywords import TableKeys, asked
 from ._result import Result
 
 if TYPE_CHECKING:
@@ -82,7 +82,8 @@ def _read(data: Any, values: Any, stderr: Any, keys: dict[str, Any]) -> tuple[_c
     if values is None and stderr is not None:
         raise ValueError("stderr goes with sizes and values; in a table, name its stderr_column")
     columns = _of_table(data, keys) if values is None else _of_arrays(data, values, stderr, keys)
-    return _core.Asked(keys), columns
+    files = keys.pop("files", [])
+    return asked(keys, files), columns
 
 
 def fit(sizes: Any, values: ArrayLike | None = None, expect: str | None = None, *,
@@ -97,8 +98,8 @@ def fit(sizes: Any, values: ArrayLike | None = None, expect: str | None = None, 
             dict of columns, a path, a glob, or a list of paths with one seed in each.
         values: One for each size, or a row of them for each seed.
         expect: A rate such as "Theta(n^-0.5)", "O(1/T)" or "O(0.9^k)". Other kinds of claim are
-            `order`, `shape`, `equals`, `at_most`, `at_least` and `compare`. Without any, only the
-            rate is found.
+            `rate` with `of`, `order`, `shape`, `equals`, `at_most`, `at_least` and `compare`.
+            Without any, only the rate is found.
         stderr: The standard error of each value, if they are means.
         other: The second curve for `compare`: values at the same sizes, or a table like the first.
         keys: The rest of the claim, and the flags of `ratecheck fit`, as `seed_column` or `from_`.
@@ -106,11 +107,7 @@ def fit(sizes: Any, values: ArrayLike | None = None, expect: str | None = None, 
     Raises:
         ValueError: If the data or the claim cannot be read.
     """
-    given: dict[str, Any] = {"expect": expect}
-    given.update(keys)
-    with python_errors():
-        second = None
-        if other is not None:
-            pair = (other, None) if values is None else (sizes, other)
-            second = _core.Subject.of_table(*_read(*pair, None, dict(given)))
-        return Result(_core.judge_table(*_read(sizes, values, stderr, given), second))
+    given: dict[str, Any] = {"expect": expect, **keys}
+    pair = (other, None) if values is None else (sizes, other)
+    second = None if other is None else _read(*pair, None, dict(given))
+    return Result(_core.judge_table(_read(sizes, values, stderr, given), second))

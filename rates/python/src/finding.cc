@@ -36,21 +36,14 @@ Finding FindingOf(const std::vector<Fit>& fits, const FitOptions& options) {
   Finding finding{.text = FitsText(fits),
                   .plots = {MainPlot(ResultsOf(fits, options, ""))},
                   .table = [fits](reports::Markup markup) { return FitsTable(fits, markup); }};
-  if (options.has_claim()) finding.verdict = JointVerdict(fits);
+  if (options.check.is_claim) finding.verdict = JointVerdict(fits);
   if (fits.size() > 1) {
     for (const Fit& fit : fits) finding.parts.push_back(FindingOf({fit}, options));
     return finding;
   }
   finding.name = fits[0].Id();
-  finding.judgement = fits[0].judgement;
+  finding.judgement = fits[0].judgement();
   if (fits[0].law) finding.estimates = FloorEstimates(*fits[0].law);
-  return finding;
-}
-
-Finding FindingOf(const std::string& name, const CheckResult& check) {
-  Finding finding = OfClaim({.id = name, .verdict = check.judgement.verdict, .checks = {check}});
-  finding.text =
-      fmt::format("{} against {}\n{}", name, check.judgement.size_name, ToString(check.judgement));
   return finding;
 }
 

@@ -22,7 +22,6 @@ struct Finding {
 };
 
 Finding FindingOf(const std::vector<Fit>& fits, const FitOptions& options);
-Finding FindingOf(const std::string& name, const CheckResult& check);
 // Its parts are the claims, and then the figures.
 Finding FindingOf(const Results& results);
 

@@ -4,6 +4,7 @@
 
 #include "ratecheck/input/errors.h"
 #include "ratecheck/tables/sheet.h"
+#include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -25,63 +26,38 @@ CurveReading ReadingOf(const Columns& columns) {
   };
 }
 
-CheckResult CheckOf(const Asked& asked, const Subject& subject,
-                    const std::optional<Subject>& other) {
-  CheckResult check{subject.quantity};
-  if (const auto* claim = std::get_if<Claim>(&*asked.other_claim)) {
-    check.judgement = Judge(subject.measurement, *claim);
-    if (const auto* shape = std::get_if<Shape>(claim)) check.range = {shape->from, shape->to};
-    if (const auto* value = std::get_if<Value>(claim))
-      check.of_probability = value->probability.has_value();
-  } else {
-    check.judgement =
-        Judge(subject.measurement, other->measurement, std::get<Comparison>(*asked.other_claim));
-  }
-  check.judgement.notes.insert(check.judgement.notes.begin(), subject.notes.begin(),
-                               subject.notes.end());
-  return check;
-}
-
-void CheckOther(const Asked& asked, const std::optional<Subject>& other) {
-  const bool compares = asked.other_claim && std::holds_alternative<Comparison>(*asked.other_claim);
-  if (compares != other.has_value()) Reject("", "compare and other go together; give both");
-}
-
 }  // namespace
 
-Finding JudgeTable(const Asked& asked, const Columns& columns,
-                   const std::optional<Subject>& other) {
-  CheckOther(asked, other);
-  if (asked.other_claim) return JudgeSubject(asked, SubjectOfTable(asked, columns), other);
-  return FindingOf(FitCurves(asked.options, ReadingOf(columns)), asked.options);
+Finding JudgeTable(const TableToFit& table, const std::optional<TableToFit>& other) {
+  std::optional<Curve> second;
+  if (other) second = OtherCurveOf(other->first.request, ReadingOf(other->second));
+  return FindingOf(FitCurves(table.first, ReadingOf(table.second), second), table.first);
 }
 
-Subject SubjectOfTable(const Asked& asked, const Columns& columns) {
-  const std::vector<TableCurve> curves = ReadingOf(columns)(asked.options.request);
-  if (curves.size() != 1)
-    Reject("", "only a rate is judged in groups; choose one curve with --where or --y");
-  return {{}, curves[0].curve.size_name(), curves[0].quantity, curves[0].curve, curves[0].notes};
-}
-
-Finding JudgeSubject(const Asked& asked, const Subject& subject,
+Finding JudgeSubject(FitOptions options, const Subject& subject,
                      const std::optional<Subject>& other) {
-  CheckOther(asked, other);
-  if (asked.other_claim) return FindingOf(subject.quantity, CheckOf(asked, subject, other));
-  Rate rate = RateOf(asked.options);
-  // The sizes alone settle the limit, so a doubt about it shows before anything is run.
   TableCurve read{"",
                   subject.quantity,
                   Curve::Exact(subject.sizes, subject.sizes).Named(subject.size_name),
                   {},
-                  rate.declared.geometric || rate.declared.levels};
-  if (!asked.options.has_claim() || subject.measurement.looks() == 1) {
-    read.curve = subject.measurement.AtLook(1);
-    return FindingOf({FitCurve(read, rate, asked.options)}, asked.options);
+                  options.request.scales.even};
+  // The sizes alone settle the limit, so a doubt about it shows before anything is run.
+  options.check = SettleLimit(read, options);
+  const auto at_look = [&](const Measurement& runs, int look) {
+    const auto* claim = std::get_if<Claim>(&options.check.prediction);
+    return runs.AtLook(std::min(look, runs.looks()),
+                       claim != nullptr ? internal::LeastReplicates(*claim) : 0);
+  };
+  if (options.check.is_claim)
+    options.judge.looks =
+        std::max(subject.measurement.looks(), other ? other->measurement.looks() : 1);
+  for (int look = 1;; ++look) {
+    read.curve = at_look(subject.measurement, look);
+    const Fit fit = FitCurve(
+        read, other ? std::optional(at_look(other->measurement, look)) : std::nullopt, options);
+    if (look == options.judge.looks || !WorthAnotherLook(fit.judgement()))
+      return FindingOf({fit}, options);
   }
-  SettleRate(read, rate);
-  Judgement judgement = Judge(subject.measurement, rate);
-  judgement.notes.insert(judgement.notes.begin(), read.notes.begin(), read.notes.end());
-  return FindingOf({{"", subject.quantity, judgement, {}, {}, rate}}, asked.options);
 }
 
 }  // namespace ratecheck::rates

@@ -133,17 +133,22 @@ Subject RandomSubject(const std::vector<double>& sizes, const std::string& size_
 
 void BindJudging(py::module_& module) {
   const py::call_guard<py::gil_scoped_release> unlocked;
-  py::class_<Asked>(module, "Asked")
-      .def(py::init([](const py::dict& keywords) {
-        Asked asked = ReadKeywords(keywords);
-        if (!asked.other_claim) RateOf(asked.options);
-        return asked;
-      }))
-      .def_property_readonly("variable", [](const Asked& asked) {
-        return asked.options.expect ? ParseRate(*asked.options.expect).variable : "";
-      });
+  using Keywords = std::vector<std::pair<std::string, std::variant<std::string, OfSize>>>;
+  py::class_<FitOptions>(module, "Asked")
+      .def(py::init(
+          [](const Keywords& keywords, const std::optional<std::vector<std::string>>& files) {
+            std::vector<Entries::Item> given;
+            for (const auto& [key, value] : keywords) {
+              given.emplace_back(key, value.index() == 0 ? Entry{std::get<0>(value)}
+                                                         : Entry{.text = "a function",
+                                                                 .function = std::get<1>(value)});
+            }
+            FitOptions options = ReadFitOptions(given, Door::kPython, files.has_value());
+            if (files) options.request.files = *files;
+            return options;
+          }))
+      .def_readonly("variable", &FitOptions::variable);
   py::class_<Subject>(module, "Subject")
-      .def_static("of_table", SubjectOfTable, unlocked)
       .def_static("random", RandomSubject)
       .def_static("exact", [](const std::vector<double>& sizes, const std::string& size_name,
                               const std::string& quantity, const std::vector<double>& values) {
@@ -162,7 +167,15 @@ void BindJudging(py::module_& module) {
 PYBIND11_MODULE(_core, module) {
   namespace reports = ratecheck::reports;
   using ratecheck::rates::InputError;
-  pybind11::register_local_exception<InputError>(module, "InputError", PyExc_ValueError);
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11's signature.
+  pybind11::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      if (thrown) std::rethrow_exception(thrown);
+    } catch (const InputError& error) {
+      PyErr_SetObject(PyExc_ValueError,
+                      ratecheck::rates::Decoded(error.In(ratecheck::rates::Door::kPython)).ptr());
+    }
+  });
   pybind11::register_local_exception<reports::Unwritable>(module, "Unwritable", PyExc_OSError);
   module.def("write_file", [](const std::string& path, const std::string& content) {
     try {

@@ -74,10 +74,10 @@ std::size_t ReadRecord(std::string_view bytes, const std::string& key, std::size
   return kMark.size() + sizeof checksum + header.Bytes();
 }
 
-// Calls visit(bytes) at each place where a record may start. It returns that record's length, or 0.
-// Returns whether all were sound.
-template <typename Visit>
-bool ForEachRecord(const fs::path& file, Visit visit) {
+}  // namespace
+
+bool ReadRecords(const fs::path& file, const std::string& key, std::size_t first,
+                 std::vector<std::optional<Outcome>>& outcomes) {
   std::error_code absent;
   const std::size_t size = fs::file_size(file, absent);
   if (absent) return true;
@@ -85,7 +85,7 @@ bool ForEachRecord(const fs::path& file, Visit visit) {
   std::ifstream(file, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size));
   bool sound = true;
   for (std::string_view rest = content; !rest.empty();) {
-    const std::size_t length = visit(rest);
+    const std::size_t length = ReadRecord(rest, key, first, outcomes);
     sound = sound && length > 0;
     rest.remove_prefix(length > 0 ? length : std::min(rest.find(kMark, 1), rest.size()));
   }
@@ -100,8 +100,6 @@ std::string KeyOf(const std::string& fingerprint, const Setup& setup, std::uint6
     text += fmt::format("\n{}={}", name, ToText(value));
   return Digest(text);
 }
-
-}  // namespace
 
 std::string CacheKey(const Setup& setup, std::uint64_t seed) {
   return KeyOf(setup.source->Fingerprint(setup), setup, seed);
@@ -125,10 +123,8 @@ fs::path Cache::FolderOf(const std::string& key) const {
   return folder_ / fmt::format("v{}", kCacheFormatVersion) / key;
 }
 
-fs::path Cache::FormerFileOf(const std::string& key) const { return folder_ / "v1" / key; }
-
 std::set<fs::path> Cache::FilesOf(const std::string& key) const {
-  std::set<fs::path> files = {FormerFileOf(key)};
+  std::set<fs::path> files;
   std::error_code absent;
   for (fs::directory_iterator file(FolderOf(key), absent); file != fs::directory_iterator();
        file.increment(absent))
@@ -141,11 +137,8 @@ Cache::Found Cache::Load(const std::string& key, std::size_t first, std::size_t 
   Found found{std::vector<std::optional<Outcome>>(end - first)};
   const std::set<fs::path> files = FilesOf(key);
   // The newest first, since the first record of a replicate counts.
-  for (auto file = files.rbegin(); file != files.rend() && file->filename() >= since; ++file) {
-    found.damaged |= !ForEachRecord(*file, [&](std::string_view bytes) {
-      return ReadRecord(bytes, key, first, found.outcomes);
-    });
-  }
+  for (auto file = files.rbegin(); file != files.rend() && file->filename() >= since; ++file)
+    found.damaged |= !ReadRecords(*file, key, first, found.outcomes);
   return found;
 }
 
@@ -161,22 +154,7 @@ void Cache::Discard(const std::string& key) const {
 
 std::string Cache::NewestWriter(const std::string& key) const {
   const std::set<fs::path> files = FilesOf(key);
-  return files.size() > 1 ? files.rbegin()->filename() : "";
-}
-
-void Cache::Adopt(const Setup& setup, std::uint64_t seed) const {
-  if (!fs::exists(FormerFileOf(""))) return;
-  const std::string key = CacheKey(setup, seed);
-  if (fs::exists(FolderOf(key))) return;
-  const std::string former = KeyOf(setup.source->FormerFingerprint(setup), setup, seed);
-  std::error_code absent;
-  // Each run takes at least a byte.
-  const std::size_t most = fs::file_size(FormerFileOf(former), absent);
-  if (absent || former == key) return;
-  const Found found = Load(former, 0, most);
-  for (std::size_t r = 0; r < most; ++r) {
-    if (found.outcomes[r]) Store(key, r, {&*found.outcomes[r], 1});
-  }
+  return files.empty() ? "" : files.rbegin()->filename();
 }
 
 void Cache::Store(const std::string& key, std::size_t first,

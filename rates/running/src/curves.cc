@@ -23,7 +23,7 @@ class PointMaker {
   PointFormula For(const std::string& quantity) {
     const auto observed = std::ranges::find(sweep_.observed, quantity, &Observed::name);
     if (observed == sweep_.observed.end()) return Input(quantity);
-    return PointFormula::Of(observed->formula, [&](const std::string& name) {
+    return PointFormula::Of(ExpressionOf(observed->formula), [&](const std::string& name) {
       if (std::ranges::count(observed->inputs, name) > 0) return Input(name);
       return sweep_.search ? Searched(*sweep_.search, name)
                            : PointFormula::Constant(observed->constants.at(size_).at(name));
@@ -52,24 +52,25 @@ class PointMaker {
   std::list<Found> centres_;
 };
 
-}  // namespace
-
-std::size_t Sample::End(double size) const {
-  const auto own = counts.find(size);
-  return first + (own == counts.end() ? count : own->second);
+Batch BatchAt(double size, const Sweep& sweep, const Sample& sample) {
+  const std::size_t count = sample.counts.contains(size) ? sample.counts.at(size) : sample.count;
+  return {count, sweep.search ? sweep.search->spec.ChoosingRuns(count) : count};
 }
+
+}  // namespace
 
 void RequestSweep(const Sweep& sweep, const Sample& sample, Runner& runner) {
   if (!sweep.search) {
-    sweep.ForEachToRun(
-        [&](double size, const Setup& setup) { runner.Request(setup, sample.End(size)); });
+    sweep.ForEachToRun([&](double size, const Setup& setup) {
+      runner.Request(setup, BatchAt(size, sweep, sample).count);
+    });
     return;
   }
   for (const auto& sized : sweep.setups) {
     PointMaker maker(sweep, sized.first, false);
     for (const auto& quantities : {sweep.wanted, sweep.search->spec.Results()}) {
       for (const std::string& quantity : quantities)
-        maker.For(quantity).Request({sample.first, sample.count}, runner);
+        maker.For(quantity).Request(BatchAt(sized.first, sweep, sample), runner);
     }
   }
 }
@@ -87,26 +88,15 @@ Curve MeasuredCurve(const Sweep& sweep, const std::string& quantity, const Sampl
   Values sizes;
   Values exact_values;
   for (const auto& [size, point] : points) {
-    const Batch batch{sample.first, exact ? 1 : sample.End(size) - sample.first};
+    const Batch batch = exact ? Batch{1} : BatchAt(size, sweep, sample);
     const auto values = point.Evaluate(batch, runner, sample.single_runs);
     sizes.push_back(size);
     exact_values.push_back(values[0].value_or(kNaN));
-    std::uint64_t replicate = sample.first;
+    std::uint64_t replicate = 0;
     for (const auto& value : values) runs.push_back({size, replicate++, value.value_or(0), !value});
   }
   return (exact ? Curve::Exact(sizes, exact_values) : Curve::FromRuns(std::move(runs)))
       .Named(sweep.size_name);
-}
-
-double PeakPlace(const Values& places, const Values& heights) {
-  const auto top = static_cast<std::size_t>(std::ranges::max_element(heights) - heights.begin());
-  if (top == 0 || top + 1 >= heights.size()) return kNaN;
-  const double left = std::log(places[top] / places[top - 1]);
-  const double right = std::log(places[top + 1] / places[top]);
-  const double rise = std::log(heights[top] / heights[top - 1]) / left;
-  const double fall = std::log(heights[top] / heights[top + 1]) / right;
-  // A parabola's slope is linear, and is that of each chord at the chord's middle.
-  return places[top] * std::exp((rise * right - fall * left) / (2 * (rise + fall)));
 }
 
 }  // namespace ratecheck::rates

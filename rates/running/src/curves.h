@@ -14,13 +14,10 @@ namespace ratecheck::rates {
 // Which replicates a curve is made of.
 struct Sample {
   std::size_t count = 0;
-  std::size_t first = 0;
   std::map<double, std::size_t> counts = {};  // For the sizes that have another number.
   // A formula is taken of each run. Otherwise it is taken of the means, and the runs are the
   // pseudo-values of the delta method, which carry its noise and its correlations.
   bool single_runs = false;
-
-  [[nodiscard]] std::size_t End(double size) const;
 };
 
 void RequestSweep(const Sweep& sweep, const Sample& sample, Runner& runner);
@@ -29,9 +26,5 @@ void RequestSweep(const Sweep& sweep, const Sample& sample, Runner& runner);
 // have been run. A search that found nothing gives NaN.
 Curve MeasuredCurve(const Sweep& sweep, const std::string& quantity, const Sample& sample,
                     const Runner& runner);
-
-// Where the parabola through the highest of `heights` and its neighbours peaks, on logarithmic
-// axes. NaN if the highest is at an end.
-double PeakPlace(const std::vector<double>& places, const std::vector<double>& heights);
 
 }  // namespace ratecheck::rates

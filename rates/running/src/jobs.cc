@@ -62,8 +62,9 @@ std::vector<Job> MakeJobs(const std::vector<MissingRuns>& needs) {
 std::string Describe(const Setup& setup) {
   std::vector<std::string> sizes;
   for (const Key& key : setup.source->keys) {
-    if (key.domain.whole && key.format == kFormat1)
-      sizes.push_back(fmt::format("{} = {:g}", key.name, setup.Number(key.name)));
+    const double* count = std::get_if<double>(&setup.parameters.at(key.name));
+    if (key.domain.whole && key.role == Role::kData && count != nullptr && *count > 1)
+      sizes.push_back(fmt::format("{} = {:g}", key.name, *count));
   }
   if (sizes.empty()) return setup.source->name;
   return fmt::format("{} with {}", setup.source->name, fmt::join(sizes, ", "));
@@ -78,9 +79,13 @@ void CheckMemory(const std::vector<Job>& jobs, std::size_t threads) {
                                static_cast<double>(ThisLaunch().tasks_here);
   const Job& largest = *std::ranges::max_element(jobs, {}, &Job::bytes);
   if (largest.bytes * static_cast<double>(std::min(threads, jobs.size())) <= memory) return;
-  Reject("", "{} needs about {:.3g} GiB a thread, and this process may have {:.3g} GiB; use {}",
-         Describe(largest.setups->front()), largest.bytes / kGiB, memory / kGiB,
-         largest.bytes > memory ? "smaller sizes" : "fewer --threads");
+  throw InputError(
+      "",
+      fmt::format(
+          "{} needs about {:.3g} GiB a thread, and this process may have {:.3g} GiB; use {}",
+          Describe(largest.setups->front()), largest.bytes / kGiB, memory / kGiB,
+          largest.bytes > memory ? "smaller sizes" : "fewer threads"),
+      std::vector<Option>(largest.bytes > memory ? 0 : 1, {"threads"}));
 }
 
 }  // namespace ratecheck::rates

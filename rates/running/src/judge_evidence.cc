@@ -6,8 +6,6 @@
 #include <cmath>
 #include <set>
 
-#include "ratecheck/verify/baseline.h"
-#include "ratecheck/verify/statistics.h"
 #include "searches.h"
 
 namespace ratecheck::rates {
@@ -38,65 +36,25 @@ void AddWhatSearchesFound(const Evidence& evidence, bool noisy, Judgement& judge
   }
 }
 
-// So that a reader sees how tight a bound or a band is.
-void NoteExponent(const Curve& curve, CheckResult& check) {
-  constexpr std::size_t kFewestForASlope = 5;
-  if (!curve.has_runs() || curve.points().size() < kFewestForASlope) return;
-  if (const auto fit = FitSlope(curve)) {
-    check.judgement.notes.push_back(fmt::format("Against {} the slope of {} ends at {:.2f}.",
-                                                curve.size_name(), check.quantity, fit->slope));
-  }
-}
-
-CheckResult JudgeAgainstFormula(const Evidence& evidence, const Check& check, const Sample& sample,
-                                const Runner& runner) {
-  const Rate& claim = *check.As<Rate>();
+CheckResult JudgeOnRuns(const Evidence& evidence, const Check& check, std::size_t replicates,
+                        const Runner& runner) {
+  const auto measured = [&](const Sweep& sweep) {
+    return MeasuredCurve(sweep, check.quantity,
+                         {.count = replicates, .single_runs = check.about_single_runs()}, runner);
+  };
   Surface surface{evidence.row_name};
   for (const auto& [size, row] : evidence.rows) {
     surface.rows.push_back(size);
-    surface.curves.push_back(MeasuredCurve(row, check.quantity, sample, runner));
+    surface.curves.push_back(measured(row));
   }
-  if (evidence.rows.empty())
-    surface.curves = {MeasuredCurve(evidence.sweep, check.quantity, sample, runner)};
-  CheckResult result = JudgeRatio(surface, claim, *check.of, evidence.judge_options);
-  result.quantity = check.quantity;
-  result.tolerance_reason = check.tolerance_reason;
-  if (evidence.rows.empty()) ExplainMissingValue(evidence.sweep, surface.curves[0], result);
-  return result;
-}
-
-CheckResult JudgeCheck(const Evidence& evidence, const Check& check, std::size_t replicates,
-                       const Runner& runner) {
-  const Sample sample{.count = replicates, .single_runs = check.about_single_runs()};
-  if (check.of) return JudgeAgainstFormula(evidence, check, sample, runner);
-  const Curve curve = MeasuredCurve(evidence.sweep, check.quantity, sample, runner);
-  const Curve other = std::holds_alternative<Comparison>(check.prediction)
-                          ? MeasuredCurve(evidence.other, check.quantity, sample, runner)
-                          : Curve();
-  CheckResult result{check.quantity,
-                     JudgePrediction(check.prediction, curve, other, evidence.judge_options),
-                     check.tolerance_reason};
-  result.noise = NoiseOf(curve);
+  if (evidence.rows.empty()) surface.curves = {measured(evidence.sweep)};
+  CheckResult result =
+      JudgeCheck(check, surface, check.compares() ? measured(evidence.other) : Curve(),
+                 evidence.judge_options, Door::kClaimFile);
   if (const RecordedCurves& recorded = evidence.sweep.recorded; recorded.contains(check.quantity))
     std::ranges::copy(recorded.at(check.quantity).notes,
                       std::back_inserter(result.judgement.notes));
-  ExplainMissingValue(evidence.sweep, curve, result);
-  if (const auto* shape = check.As<Shape>()) result.range = {shape->from, shape->to};
-  if (const auto* value = check.As<Value>()) {
-    result.of_probability = value->probability.has_value();
-    if (!value->probability) NoteExponent(curve, result);
-  }
-  if (const auto* rate = check.As<Rate>()) {
-    result.predicted_exponent = internal::InTermsOfSize(curve, *rate).exponent;
-    if (rate->declared.clock) {
-      Declarations plain = rate->declared;
-      plain.clock = nullptr;
-      if (const auto fit = FitSlope(curve, plain, evidence.judge_options))
-        result.slope_without_clock = fit->slope;
-      // A clock leaves slowly varying factors over, which move the slope by more than its noise.
-      if (result.judgement.rate) result.judgement.finding += " over the measured range";
-    }
-  }
+  if (evidence.rows.empty()) ExplainMissingValue(evidence.sweep, surface.curves[0], result);
   return result;
 }
 
@@ -149,7 +107,7 @@ std::vector<CheckResult> JudgeEvidence(const Evidence& evidence, std::size_t rep
   checks.reserve(evidence.checks.size());
   const Setup& first = evidence.sweep.setups.begin()->second;
   for (const Check& check : evidence.checks) {
-    CheckResult& result = checks.emplace_back(JudgeCheck(evidence, check, replicates, runner));
+    CheckResult& result = checks.emplace_back(JudgeOnRuns(evidence, check, replicates, runner));
     if (evidence.sweep.search)
       AddWhatSearchesFound(evidence, !first.engine().exact, result.judgement);
   }
@@ -189,7 +147,7 @@ std::vector<CheckResult> JudgeAgreement(const Plan& plan, const Sample& sample,
   for (const Check& check : solved.checks) {
     for (const std::string& input : solved.sweep.Inputs(check.quantity)) {
       quantities.insert(input);
-      if (std::holds_alternative<Comparison>(check.prediction) && !input.starts_with(kOtherPrefix))
+      if (check.compares() && !input.starts_with(kOtherPrefix))
         quantities.insert(std::string(kOtherPrefix) + input);
     }
   }

@@ -8,57 +8,37 @@
 #include <limits>
 
 #include "curves.h"
+#include "optimum.h"
 #include "ratecheck/verify/statistics.h"
 #include "searches.h"
 
 namespace ratecheck::rates {
 namespace {
 
-bool IsTuned(const PlannedCurve& curve) { return curve.candidates.size() > 1; }
-bool IsReference(const PlannedCurve& curve) { return curve.candidates[0].Inputs("y").empty(); }
-
-// The curve as it is to be shown.
-struct ChosenCurve {
-  Sweep sweep;
-  Sample sample;
-  std::string note = {};
-};
-
-// At each size the setting with the lowest y of those that never diverged. One run keeps the
-// setting that is best at its end.
-ChosenCurve Choose(const FigurePlan& plan, const PlannedCurve& curve, const Runner& runner) {
-  ChosenCurve shown{curve.candidates[0], {plan.replicates, IsTuned(curve) ? kTuningReplicates : 0}};
-  if (!IsTuned(curve)) return shown;
-  std::vector<Curve> trials;
-  trials.reserve(curve.candidates.size());
-  for (const Sweep& candidate : curve.candidates)
-    trials.push_back(MeasuredCurve(candidate, "y", {kTuningReplicates}, runner));
-  std::vector<std::string> settings;
-  const std::size_t count = trials[0].points().size();
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto score = [&](const Curve& trial) {
-      const Point& point = trial.points()[plan.one_run ? count - 1 : i];
-      return point.diverged > 0 ? std::numeric_limits<double>::infinity() : point.estimate.mean;
-    };
-    const auto best =
-        static_cast<std::size_t>(std::ranges::min_element(trials, {}, score) - trials.begin());
-    const double size = trials[0].points()[i].size;
-    shown.sweep.setups[size] = curve.candidates[best].setups.at(size);
-    if (const auto& constants = curve.candidates[best].observed[0].constants; !constants.empty())
-      shown.sweep.observed[0].constants[size] = constants.at(size);
-    if (i > 0 && settings.back().starts_with(curve.settings[best] + ' ')) continue;
-    settings.push_back(
-        fmt::format("{} from {} = {:g}", curve.settings[best], plan.result.x_label, size));
+void NoteTunedSettings(const PlannedCurve& curve, FigureResult& result) {
+  const std::optional<Search>& search = curve.sweep.search;
+  if (!search || !search->spec.is_listed()) return;
+  std::vector<std::string> changes;
+  std::string last;
+  for (const auto& [size, found] : search->found) {
+    if (found.stencils.empty()) continue;
+    std::vector<std::string> words;
+    for (const SearchedKey& key : search->spec.keys) {
+      const auto number = static_cast<std::size_t>(found.stencils[0].lattice[words.size()][0]);
+      words.push_back(fmt::format("{} = {}", key.name, key.listed[number - 1].text));
+    }
+    const std::string setting = fmt::to_string(fmt::join(words, ", "));
+    if (std::exchange(last, setting) != setting)
+      changes.push_back(fmt::format("{} from {} = {:g}", setting, result.x_label, size));
   }
-  if (settings.size() == 1) settings[0].resize(settings[0].rfind(" from "));
-  shown.note =
-      fmt::format("{}: the best of {} settings, on {} runs that are not shown, is {}.", curve.label,
-                  trials.size(), kTuningReplicates, fmt::join(settings, "; "));
-  return shown;
+  if (changes.size() == 1) changes = {last};
+  result.notes.push_back(fmt::format(
+      "{}: the best of {} settings, on {} runs that are not shown, is {}.", curve.label,
+      search->setups.begin()->second.size(), kTuningReplicates, fmt::join(changes, "; ")));
 }
 
 void AddCurve(const PlannedCurve& planned, const Curve& curve, FigureResult& result) {
-  FigureCurve drawn{planned.label, IsReference(planned)};
+  FigureCurve drawn{planned.label, planned.sweep.Inputs("y").empty()};
   double scale = 1;
   if (!planned.through.empty()) {
     scale = std::ranges::find(result.curves, planned.through, &FigureCurve::label)
@@ -119,40 +99,37 @@ void NoteGaps(FigureResult& result) {
   }
 }
 
-void NoteSearches(const std::vector<ChosenCurve>& curves, std::vector<std::string>& notes) {
+void NoteSearches(const std::vector<PlannedCurve>& curves, std::vector<std::string>& notes) {
   for (const auto text : {&Found::problem, &Found::caveat}) {
     const auto first = std::ranges::find_if(
-        curves, [&](const ChosenCurve& c) { return !FirstFinding(c.sweep, text).empty(); });
+        curves, [&](const PlannedCurve& c) { return !FirstFinding(c.sweep, text).empty(); });
     if (first != curves.end())
       notes.push_back(fmt::format("Warning: {}.", FirstFinding(first->sweep, text)));
   }
 }
 
-FigureResult Draw(const FigurePlan& plan, const std::vector<ChosenCurve>& shown_curves,
-                  const Runner& runner) {
+FigureResult Draw(const FigurePlan& plan, const Runner& runner) {
   FigureResult result = plan.result;
   std::size_t diverged = 0;
-  for (std::size_t k = 0; k < shown_curves.size(); ++k) {
-    const Curve curve = MeasuredCurve(shown_curves[k].sweep, "y", shown_curves[k].sample, runner);
+  std::string refusal;  // One curve's is enough.
+  std::vector<const Setup*> setups;
+  for (const PlannedCurve& planned : plan.curves) {
+    refusal = std::max(refusal, FirstRefusal(planned.sweep, runner));
+    std::ranges::copy(planned.sweep.SetupsToRun(), std::back_inserter(setups));
+    const Curve curve = MeasuredCurve(planned.sweep, "y", {plan.replicates}, runner);
     for (const Point& point : curve.points()) {
       result.replicates = std::max(result.replicates, point.replicates());
       diverged = std::max(diverged, point.diverged);
     }
-    if (!shown_curves[k].note.empty()) result.notes.push_back(shown_curves[k].note);
+    NoteTunedSettings(planned, result);
     if (result.map) {
       AddCells(plan, curve, *result.map);
     } else {
-      AddCurve(plan.curves[k], curve, result);
+      AddCurve(planned, curve, result);
     }
   }
-  NoteSearches(shown_curves, result.notes);
-  std::string refusal;  // One curve's is enough.
-  for (const ChosenCurve& shown : shown_curves)
-    refusal = std::max(refusal, FirstRefusal(shown.sweep, runner));
+  NoteSearches(plan.curves, result.notes);
   if (!refusal.empty()) result.notes.push_back(fmt::format("Warning: {}.", refusal));
-  std::vector<const Setup*> setups;
-  for (const ChosenCurve& shown : shown_curves)
-    std::ranges::copy(shown.sweep.SetupsToRun(), std::back_inserter(setups));
   NoteCondition(setups, result.notes);
   result.cache = runner.CacheUse(setups);
   NoteGaps(result);
@@ -166,35 +143,19 @@ FigureResult Draw(const FigurePlan& plan, const std::vector<ChosenCurve>& shown_
 
 }  // namespace
 
-std::vector<FigureResult> MeasureFigures(const std::vector<FigurePlan>& plans, Runner& runner) {
-  for (const FigurePlan& plan : plans) {
-    for (const PlannedCurve& curve : plan.curves) {
-      if (!IsTuned(curve) || IsReference(curve)) continue;
-      for (const Sweep& candidate : curve.candidates)
-        RequestSweep(candidate, {kTuningReplicates}, runner);
-    }
-  }
-  runner.Run("tuning figures");
-
-  std::vector<std::vector<ChosenCurve>> shown_curves(plans.size());
+std::vector<FigureResult> MeasureFigures(std::vector<FigurePlan> plans, Runner& runner) {
   std::vector<Sought> sought;
-  for (std::size_t i = 0; i < plans.size(); ++i) {
-    for (const PlannedCurve& curve : plans[i].curves)
-      shown_curves[i].push_back(Choose(plans[i], curve, runner));
-    for (ChosenCurve& shown : shown_curves[i]) sought.push_back({&shown.sweep, shown.sample.count});
+  for (FigurePlan& plan : plans) {
+    for (PlannedCurve& curve : plan.curves) sought.push_back({&curve.sweep, plan.replicates});
   }
   RunSearches(sought, runner, "figures");
-  for (const std::vector<ChosenCurve>& curves : shown_curves) {
-    for (const ChosenCurve& shown : curves) {
-      if (!shown.sweep.Inputs("y").empty()) RequestSweep(shown.sweep, shown.sample, runner);
-    }
+  for (const Sought& each : sought) {
+    if (!each.sweep->Inputs("y").empty()) RequestSweep(*each.sweep, {each.replicates}, runner);
   }
   runner.Run("figures");
-
-  std::vector<FigureResult> results;
-  results.reserve(plans.size());
-  for (std::size_t i = 0; i < plans.size(); ++i)
-    results.push_back(Draw(plans[i], shown_curves[i], runner));
+  std::vector<FigureResult> results(plans.size());
+  std::ranges::transform(plans, results.begin(),
+                         [&](const FigurePlan& plan) { return Draw(plan, runner); });
   return results;
 }
 

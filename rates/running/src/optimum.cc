@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "ratecheck/verify/numerics.h"
+
 namespace ratecheck::rates {
 namespace {
 
@@ -63,19 +65,10 @@ class Quadratic {
     return x;
   }
 
-  // However far away it is. By Gauss and Jordan, over the keys that vary.
+  // However far away it is.
   [[nodiscard]] Values StationaryPoint() const {
-    std::vector<Values> rows = curvature_;
-    Values x = slope_;
-    for (std::size_t k = 0; k < x.size(); ++k) {
-      if (rows[k][k] == 0) rows[k][k] = 1;
-      for (std::size_t r = 0; r < x.size(); ++r) {
-        const double factor = r == k ? 0 : rows[r][k] / rows[k][k];
-        for (std::size_t c = 0; c < x.size(); ++c) rows[r][c] -= factor * rows[k][c];
-        x[r] -= factor * x[k];
-      }
-    }
-    for (std::size_t k = 0; k < x.size(); ++k) x[k] /= -rows[k][k];
+    Values x = internal::SolveSymmetric(curvature_, slope_);
+    for (double& part : x) part = -part;
     return x;
   }
 
@@ -107,10 +100,18 @@ PointFormula Read(const Trial& trial, const std::string& name, bool fresh) {
 
 PointFormula Goal(const Search& search, const Trial& trial, bool fresh) {
   const auto plain = [&](const std::string& name) { return Read(trial, name, fresh); };
-  return PointFormula::Of(search.spec.goal, [&](const std::string& name) {
+  const auto named = [&](const std::string& name) {
     const Entry* observed = search.observed.Find(name);
-    return observed != nullptr ? PointFormula::Of(*observed, plain) : plain(name);
-  });
+    return observed != nullptr ? PointFormula::Of(ExpressionOf(*observed), plain) : plain(name);
+  };
+  const core::Expression goal = ExpressionOf(search.spec.goal);
+  if (!search.spec.until) return PointFormula::Of(goal, named);
+  const core::Inequality condition = *goal.AsInequality();
+  return PointFormula::Of(
+      {PointFormula::Of(condition.left, named), PointFormula::Of(condition.right, named)},
+      [](const Values& sides) {
+        return sides[1] > 0 ? sides[0] / sides[1] : 1 + sides[0] - sides[1];
+      });
 }
 
 template <typename OfTrial>
@@ -168,6 +169,13 @@ PointFormula OffsetOfBest(const Search& search, const Stencil& stencil, std::siz
 
 Values NewtonStep(const Lattice& lattice, const Values& goals) {
   return Quadratic(lattice, goals).StationaryPoint();
+}
+
+double PeakPlace(const Values& places, const Values& heights) {
+  const auto top = std::ranges::max_element(heights);
+  if (top == heights.begin() || top + 1 == heights.end()) return std::nan("");
+  const auto place = places.begin() + (top - heights.begin());
+  return *place * std::exp(Quadratic({{place - 1, place + 2}}, {top - 1, top + 2}).Vertex()[0]);
 }
 
 PointFormula CrossingAsChosen(const Search& search, const Stencil& below, const Stencil& above) {

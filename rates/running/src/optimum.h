@@ -15,6 +15,9 @@ PointFormula GoalOf(const Search& search, const Trial& trial);
 PointFormula OffsetOfBest(const Search& search, const Stencil& stencil, std::size_t key);
 // The same for all keys, from the goals at the places of `lattice`, and however far away.
 Values NewtonStep(const Lattice& lattice, const Values& goals);
+// Where the parabola through the highest of `heights` and its neighbours peaks, on logarithmic
+// axes. NaN if the highest is at an end.
+double PeakPlace(const Values& places, const Values& heights);
 // Where the first key comes to meet the condition between two stencils, by the runs that choose.
 PointFormula CrossingAsChosen(const Search& search, const Stencil& below, const Stencil& above);
 

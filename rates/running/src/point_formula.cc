@@ -40,14 +40,14 @@ PointFormula PointFormula::Of(const std::vector<PointFormula>& parts, Combine co
   return point;
 }
 
-PointFormula PointFormula::Of(const Entry& formula,
+PointFormula PointFormula::Of(const core::Expression& formula,
                               const std::function<PointFormula(const std::string&)>& part_named) {
-  const std::vector<std::string> names = UsedNames(formula);
-  if (names.size() == 1 && names[0] == formula.text) return part_named(formula.text);
+  const std::vector<std::string> names = formula.Names();
+  if (names.size() == 1 && names[0] == formula.text()) return part_named(names[0]);
   std::vector<PointFormula> parts(names.size());
   std::ranges::transform(names, parts.begin(), part_named);
   return Of(parts, [formula, names](const Values& values) {
-    return Compute(formula, [&](const std::string& name) {
+    return formula([&](const std::string& name) {
       return values[static_cast<std::size_t>(std::ranges::find(names, name) - names.begin())];
     });
   });
@@ -59,7 +59,7 @@ bool PointFormula::is_exact() const {
 
 void PointFormula::Request(const Batch& batch, Runner& runner) const {
   for (const Input& input : inputs_)
-    runner.Request(*input.setup, batch.first + (input.fresh ? 2 : 1) * batch.count);
+    runner.Request(*input.setup, (input.fresh ? batch.first_fresh : 0) + batch.count);
 }
 
 std::vector<std::optional<double>> PointFormula::Evaluate(const Batch& batch, const Runner& runner,
@@ -77,7 +77,7 @@ std::vector<std::optional<double>> PointFormula::Evaluate(const Batch& batch, co
 PointFormula::Rows PointFormula::Gather(const Batch& batch, const Runner& runner) const {
   Rows rows(batch.count, Values());
   for (const auto& [setup, quantity, fresh] : inputs_) {
-    const std::size_t first = batch.first + (fresh ? batch.count : 0);
+    const std::size_t first = fresh ? batch.first_fresh : 0;
     const std::span<const Outcome> outcomes = runner.OutcomesOf(*setup, first + batch.count);
     const bool exact = setup->engine().exact;
     for (std::size_t r = 0; r < batch.count; ++r) {

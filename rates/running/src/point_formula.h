@@ -7,18 +7,18 @@
 #include <string>
 #include <vector>
 
-#include "ratecheck/formulas/formula.h"
+#include "ratecheck/core/expression.h"
 #include "ratecheck/running/runner.h"
 
 namespace ratecheck::rates {
 
 using Values = std::vector<double>;
 
-// Replicates [first, first + count). As many after those are the *fresh* ones, on which a search
-// reads what it has chosen on these.
+// The first replicates. A search chooses on those, and reads what it has chosen on as many *fresh*
+// ones.
 struct Batch {
-  std::size_t first = 0;
   std::size_t count = 0;
+  std::size_t first_fresh = count;
 };
 
 class PointFormula {
@@ -31,7 +31,7 @@ class PointFormula {
   // 1 for a run that diverged, and 0 for one that did not.
   static PointFormula Divergence(const Setup& setup, bool fresh = false);
   static PointFormula Of(const std::vector<PointFormula>& parts, Combine combine);
-  static PointFormula Of(const Entry& formula,
+  static PointFormula Of(const core::Expression& formula,
                          const std::function<PointFormula(const std::string&)>& part_named);
 
   [[nodiscard]] bool is_exact() const;

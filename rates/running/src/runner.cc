@@ -29,7 +29,7 @@ void AnnounceIfLong(const Job& longest, double seconds, std::ostream* out) {
       fmt::format("this would take about {} here, the longest part being {}", Duration(seconds),
                   Describe(longest.setups->front()));
   const char* shortcut =
-      longest.setups->front().source->solved_quantities() > 0 ? ", or measure --method solve" : "";
+      longest.setups->front().source->solved_quantities() > 0 ? ", or the method solve" : "";
   if (seconds > kRefusedSeconds) Reject("", "{}; use smaller sizes{}", estimate, shortcut);
   if (out == nullptr) return;
   *out << fmt::format("ratecheck: {}. Going on; for less, use smaller sizes{}.\n", estimate,

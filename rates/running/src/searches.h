@@ -16,7 +16,7 @@ struct Sought {
   double allowed_divergence = 0;
 };
 
-// Fills in what the sweeps' searches find. One of format 1 or 2 needs nothing of the kind.
+// Fills in what the sweeps' searches find.
 void RunSearches(const std::vector<Sought>& sweeps, Runner& runner, const std::string& label);
 
 // The first of the sweep's searches' findings that has this text, as "at T = 100 the best ...".

@@ -54,7 +54,7 @@ std::vector<Unit> UnitsOf(const Plans& plans) {
   }
   for (const FigurePlan& plan : plans.figures) {
     Unit& unit = units.emplace_back(Unit{plan.result.id});
-    for (const PlannedCurve& curve : plan.curves) unit.Add(curve.candidates[0], plan.replicates);
+    for (const PlannedCurve& curve : plan.curves) unit.Add(curve.sweep, plan.replicates);
   }
   return units;
 }
@@ -129,9 +129,7 @@ std::string DigestOfRun(const Plans& plans, std::string sources) {
   }
   for (const FigurePlan& plan : plans.figures) {
     sources += plan.result.command + plan.result.not_run_reason;
-    for (const PlannedCurve& curve : plan.curves) {
-      for (const Sweep& candidate : curve.candidates) AddInputs(candidate, sources);
-    }
+    for (const PlannedCurve& curve : plan.curves) AddInputs(curve.sweep, sources);
   }
   return Digest(sources);
 }

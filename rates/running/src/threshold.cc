@@ -16,7 +16,7 @@ Found Threshold::Find() {
   const double step = std::max(StepOf(grid), std::numbers::ln2);
   const auto failure = [&](const char* which, const char* side, double end) {
     return Found{.problem = fmt::format("{} {} {} to {:.4g} meets {}", which, key.name, side, end,
-                                        spec_.until->text),
+                                        spec_.goal.text),
                  .remedy = "Mend the condition, or widen the search."};
   };
   // From below, since large values tend to be dear.

@@ -20,11 +20,12 @@ constexpr double kBadScore = std::numeric_limits<double>::infinity();
 Trials::Trials(const Search& search, double size, std::size_t replicates, double allowed_divergence,
                Runner& runner)
     : search_(search),
-      size_(size),
-      batch_{0, replicates},
+      size_(search.spec.at_end ? search.grids.rbegin()->first : size),
+      chosen_for_(size),
+      batch_{search.spec.ChoosingRuns(replicates)},
       allowed_divergence_(allowed_divergence),
       runner_(runner) {
-  for (const auto& item : search.setups.at(size)) {
+  for (const auto& item : search.setups.at(size_)) {
     const Engine& engine = item.second.engine();
     exact_ = exact_ && engine.exact;
     most_work_ = std::max(most_work_, engine.work(item.second));
@@ -58,7 +59,7 @@ Trials::Tried Trials::Prepare(const Place& place) {
   const bool refused = !far && !SolverObjection(trial->setup).empty();
   met_refusal_ |= refused;
   if (far || refused) return {{}, Standing::kOutOfReach, kBadScore};
-  runner_.Request(trial->setup, batch_.count);
+  GoalOf(search_, *trial).Request(batch_, runner_);
   return {.trial = std::move(trial), .requested_in = round_};
 }
 
@@ -85,7 +86,9 @@ void Trials::AssignScore(Tried& tried) {
 
 Stencil Trials::StencilOf(const Lattice& lattice) const {
   Stencil stencil{lattice};
-  for (const Place& place : PlacesOf(lattice)) stencil.trials.push_back(*tried_.at(place).trial);
+  for (const Place& place : PlacesOf(lattice))
+    stencil.trials.push_back(
+        *(chosen_for_ == size_ ? tried_.at(place).trial : search_.trial(chosen_for_, place)));
   return stencil;
 }
 

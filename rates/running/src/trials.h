@@ -57,7 +57,8 @@ class Trials {
   void AssignScore(Tried& tried);
 
   const Search& search_;
-  double size_;
+  double size_;        // At which settings are tried,
+  double chosen_for_;  // and that for which one is chosen.
   Batch batch_;
   double allowed_divergence_;
   Runner& runner_;

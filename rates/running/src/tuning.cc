@@ -31,16 +31,17 @@ class Tuner {
       known_.emplace_back(start[k].begin(), start[k].end());
     }
     start_ = PlacesOf(start);
-    centre_ = start_[start_.size() / 2];
+    centre_ = start_[spec_.is_listed() ? 0 : start_.size() / 2];
   }
 
   Tuned Run() {
     MoveToBestOf(start_);
+    if (spec_.is_listed() && WasRun(centre_)) return StopHere("");
     if (!IsGood(centre_))
-      return Failure("every setting in the searched range diverged or is ruled out");
+      return StopHere("every setting in the searched range diverged or is ruled out");
     const auto ties = [&](const Place& p) { return trials_.Score(p) == trials_.Score(centre_); };
     if (start_.size() > 1 && std::ranges::all_of(start_, ties))
-      return Failure(
+      return StopHere(
           fmt::format("the goal is the same for every {} in the range", spec_.keys[first_].name));
     Place before = centre_;
     int moves_in_a_row = 0;
@@ -54,12 +55,16 @@ class Tuner {
       moves_in_a_row = centre_ == before ? 0 : moves_in_a_row + 1;
       if (centre_ == before && !Narrow(around)) return Conclude(around);
     }
-    return Failure("the search does not settle");
+    return StopHere("the search does not settle");
   }
 
  private:
   [[nodiscard]] bool IsGood(const Place& place) const {
     return trials_.StandingOf(place) == Standing::kGood;
+  }
+
+  [[nodiscard]] bool WasRun(const Place& place) const {
+    return IsGood(place) || trials_.StandingOf(place) == Standing::kDiverged;
   }
 
   void MoveToBestOf(const std::vector<Place>& places) {
@@ -216,10 +221,9 @@ class Tuner {
     return {centre_, found};
   }
 
-  [[nodiscard]] Tuned Failure(std::string problem) const {
+  [[nodiscard]] Tuned StopHere(std::string problem) const {
     Found found{.problem = std::move(problem), .remedy = "Mend the search's keys or their range."};
-    const Standing standing = trials_.StandingOf(centre_);
-    if (standing == Standing::kGood || standing == Standing::kDiverged) {
+    if (WasRun(centre_)) {
       Lattice lattice;
       for (const double value : centre_) lattice.push_back({value});
       found.stencils = {trials_.StencilOf(lattice)};

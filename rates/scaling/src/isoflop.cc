@@ -5,10 +5,10 @@
 #include <map>
 
 #include "least_loss.h"
-#include "polynomial.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/scaling/runs_table.h"
 #include "ratecheck/verify/judge.h"
+#include "ratecheck/verify/numerics.h"
 #include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::rates {
@@ -87,7 +87,7 @@ Study StudyIsoflop(const Runs& runs) {
     minima.points.push_back({minimum.sizes[0], {minimum.value}});
     optimum.curves[0].points.push_back({minimum.sizes[1], {minimum.sizes[0]}});
   }
-  const Polynomial line(x, y, 1);
+  const internal::Polynomial line(x, y, 1);
   const auto freedom = static_cast<double>(x.size() - 2);
   const double noise =
       internal::StudentQuantile(freedom, kErrorRate / 2) * std::sqrt(line.squares / freedom);

@@ -5,8 +5,8 @@
 #include <optional>
 #include <set>
 
-#include "polynomial.h"
 #include "ratecheck/verify/law.h"
+#include "ratecheck/verify/numerics.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -69,7 +69,7 @@ Valley NearLowest(const Valley& all) {
 }
 
 Bottom ByParabola(const Valley& near) {
-  const Polynomial parabola(near.x, near.y, 2);
+  const internal::Polynomial parabola(near.x, near.y, 2);
   const auto [height, slope, curvature] = parabola.coefficients;
   const double x = curvature > 0 ? parabola.centre - slope / (2 * curvature) : HUGE_VAL;
   const double freedom = std::max(1.0, static_cast<double>(near.x.size()) - 3);
@@ -90,7 +90,8 @@ std::optional<Bottom> ByLaw(const Valley& all) {
   const LawFit fit = FitLaw(points, {.terms = 2, .resamples = 0});
   const double squares = std::pow(fit.typical_miss, 2) * static_cast<double>(points.size());
   // The F test for two further parameters has this closed form.
-  const double chance = std::pow(squares / Polynomial(all.x, all.y, 2).squares, freedom / 2);
+  const double chance =
+      std::pow(squares / internal::Polynomial(all.x, all.y, 2).squares, freedom / 2);
   const auto [p, q] = fit.law.exponents;
   if (!(chance < kLeastSignificance) || p * q >= 0) return std::nullopt;
   const double x = std::log(-p * fit.law.coefficients[0] / (q * fit.law.coefficients[1])) / (q - p);

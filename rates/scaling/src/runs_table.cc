@@ -51,7 +51,9 @@ void NoteLabels(const Table& table, const RowFilter& filter, Notes& notes) {
 Runs ReadRuns(const RunsRequest& request) {
   const std::vector<std::string> wanted = {
       request.size, request.tokens.empty() ? request.compute : request.tokens, request.loss};
-  const Table table = ReadTable(request.file, {.names = wanted, .decimal = request.decimal});
+  const Table table = ReadTable(
+      request.file,
+      {.names = wanted, .decimal = request.table.decimal, .encoding = request.table.encoding});
   Runs runs{table.name, {}, {}, {}};
   std::vector<std::size_t> columns;
   for (const std::string& name : wanted) {
@@ -61,7 +63,7 @@ Runs ReadRuns(const RunsRequest& request) {
     columns.push_back(column);
     runs.names.push_back(table.Label(column));
   }
-  const RowFilter filter(table, request.conditions);
+  const RowFilter filter(table, request.table.conditions);
   LineTally incomplete;
   runs.notes = table.scan([&](const Row& row) {
     if (!filter.Keeps(row)) return true;

@@ -8,9 +8,7 @@
 namespace ratecheck::rates {
 
 Method ParseMethod(std::string_view name, std::string_view where) {
-  if (name == "simulate") return Method::kSimulate;
-  if (name == "solve") return Method::kSolve;
-  Reject(where, "{}", Unknown("method", name, {"simulate", "solve"}));
+  return Choose<Method>("method", name, {"simulate", "solve"}, where);
 }
 
 Domain Domain::For(Method method) const {
@@ -40,7 +38,7 @@ std::string Domain::Describe() const {
   if (!words.empty()) return fmt::format("one of {}", fmt::join(words, ", "));
   if (whole) {
     return fmt::format("a whole number from {:g} to {:g}{}", least, most,
-                       real_when_solved ? ", or larger with --method solve" : "");
+                       real_when_solved ? ", or larger for the solver" : "");
   }
   if (std::isfinite(most) && least_excluded)
     return fmt::format("above {:g} and at most {:g}", least, most);

@@ -63,12 +63,6 @@ CommandShape ShapeOf(const ProgramSpec& spec) {
   if ((shape.takes_sizes && gets_size) || (shape.takes_seeds && is_used("seed")))
     Reject(spec.where,
            "give the command one size or {{sizes}}, and {{seed}} or {{seeds}}; not both");
-  if (spec.format < kFormat3 && (shape.gives_curves || shape.takes_seeds)) {
-    Reject(spec.where,
-           "the command never gets the size, or gets several; add \"{{{}}}\" to it, or begin the "
-           "file with format = 3 if it prints a table",
-           spec.keys[0].name);
-  }
   return shape;
 }
 

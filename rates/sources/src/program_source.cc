@@ -8,11 +8,9 @@
 #include <deque>
 #include <sstream>
 
-#include "file_digests.h"
 #include "program_command.h"
 #include "program_output.h"
 #include "program_table.h"
-#include "ratecheck/input/digest.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/sources/process.h"
@@ -89,7 +87,7 @@ Outcomes RunOnce(const ProgramSpec& spec, const CommandShape& shape, std::span<c
     if (is_table) return ReadPrintedTable(finished.out, wanted);
     return {{OutcomeIn(finished.out, spec.quantities)}};
   } catch (const InputError& error) {
-    std::string problem = error.what();
+    std::string problem = error.In(Door::kClaimFile);
     if (finished.out.size() >= kKeptOutput / 2)
       problem += fmt::format(". Only the last {} MiB of it are sure to be read", kKeptOutput >> 20);
     if (is_table) {
@@ -139,10 +137,10 @@ class ProgramSource final : public Source {
     if (shape.gives_curves) keys[0].role = Role::kReading;
     // A run may depend on all the sizes that it gets, so they are part of each setup.
     if (shape.takes_sizes)
-      keys.push_back({kAllSizesKey, "", Domain::Text(), Role::kData, "the sizes", kFormat3});
+      keys.push_back({kAllSizesKey, "", Domain::Text(), Role::kData, "the sizes"});
     for (const std::string& defined : spec.definitions) {
       if (used.contains(defined))
-        keys.push_back({HiddenKey(defined), defined, {}, Role::kData, "a definition", kFormat2});
+        keys.push_back({HiddenKey(defined), defined, {}, Role::kData, "a definition"});
     }
     for (const std::string& printed : spec.quantities)
       quantities.push_back({printed, "as the program prints it"});
@@ -184,24 +182,20 @@ class ProgramSource final : public Source {
 
   const Engine* EngineFor(const Setup& /*setup*/) const override { return &engine_; }
 
-  // Stored caches are keyed by this very text.
   std::string Fingerprint(const Setup& setup) const override {
-    return FingerprintOf(setup, Inputs::kNamed) + (spec_.random ? "\nrandom" : "");
-  }
-
-  std::string FormerFingerprint(const Setup& setup) const override {
-    return FingerprintOf(setup, Inputs::kWithNearbyScripts);
+    return InputsOf(setup).Fingerprint();
   }
 
   bool is_program() const override { return true; }
 
- private:
-  std::string FingerprintOf(const Setup& setup, Inputs inputs) const {
-    return fmt::format(
-        "\n{}\n{}", WhatIsMeasured(),
-        DigestOfInputs(ArgumentsFor(spec_, setup), spec_.depends, spec_.folder, inputs));
+  ProgramInputs InputsOf(const Setup& setup) const override {
+    ProgramInputs inputs{WhatIsMeasured(), spec_.random,
+                         std::filesystem::weakly_canonical(spec_.folder)};
+    inputs.FindFiles(ArgumentsFor(spec_, setup), spec_.depends);
+    return inputs;
   }
 
+ private:
   // The time limit and the claim's line are no part of it.
   std::string WhatIsMeasured() const {
     return fmt::format("{}\n{}\n{}\n{}{}", ShellCommand(spec_.arguments),

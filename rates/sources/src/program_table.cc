@@ -99,7 +99,8 @@ class PrintedValues {
 }  // namespace
 
 Outcomes ReadPrintedTable(std::string output, const WantedRows& wanted) {
-  TableHints hints{.names = wanted.quantities, .option = {.of_claim_file = true}};
+  // Only the names and the numbers count, whatever else the program prints.
+  TableHints hints{.names = wanted.quantities, .encoding = std::nullopt};
   if (!wanted.sizes.empty()) hints.settings.push_back(wanted.size_name);
   if (!wanted.seeds.empty()) hints.settings.emplace_back("seed");
   hints.names.insert(hints.names.end(), hints.settings.begin(), hints.settings.end());

@@ -12,7 +12,12 @@ const Engine& Setup::engine() const { return *source->EngineFor(*this); }
 std::vector<Parameter> Setup::Parameters(Role role) const {
   std::vector<Parameter> values;
   for (const Key& key : source->keys) {
-    if (key.role == role) values.push_back(parameters.at(key.name));
+    if (key.role != role) continue;
+    values.push_back(parameters.at(key.name));
+    if (key.domain.formula.empty()) continue;
+    for (const auto& [name, value] : parameters) {
+      if (name.starts_with(key.name + '.')) values.push_back(value);
+    }
   }
   return values;
 }
@@ -25,6 +30,16 @@ std::uint64_t Setup::Whole(const std::string& key) const {
 
 const std::string& Setup::Word(const std::string& key) const {
   return std::get<std::string>(parameters.at(key));
+}
+
+core::Constants Setup::ConstantsFor(const std::string& key) const {
+  return [this, key](const std::string& name) -> std::optional<double> {
+    auto found = parameters.find(key + '.' + name);
+    if (found == parameters.end()) found = parameters.find(name);
+    if (found == parameters.end() || !std::holds_alternative<double>(found->second))
+      return std::nullopt;
+    return std::get<double>(found->second);
+  };
 }
 
 std::string Setup::UnmetNeed(const Key& key) const {
@@ -59,7 +74,7 @@ const Key* Vocabulary::FindKey(std::string_view key) const {
 
 void Source::Require(Method method, std::string_view where) const {
   if (method == Method::kSolve && solved_quantities() == 0)
-    Reject(where, "{} has no solver; use --method simulate", name);
+    Reject(where, "{} has no solver; choose the method simulate", name);
 }
 
 std::size_t Vocabulary::QuantityIndex(std::string_view quantity, std::string_view where) const {

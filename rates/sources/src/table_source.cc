@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "ratecheck/input/errors.h"
@@ -14,34 +13,33 @@
 namespace ratecheck::rates {
 namespace {
 
-std::vector<std::string> Conditions(std::string_view text) {
-  std::vector<std::string> conditions;
+// A key that may be repeated takes several values, joined by &&.
+std::vector<std::string> ValuesIn(std::string_view text, bool repeatable) {
+  std::vector<std::string> values;
   while (!text.empty()) {
-    const std::size_t end = std::min(text.find("&&"), text.size());
-    conditions.emplace_back(Trim(text.substr(0, end)));
+    const std::size_t end = std::min(repeatable ? text.find("&&") : kNone, text.size());
+    values.emplace_back(Trim(text.substr(0, end)));
     text.remove_prefix(std::min(end + 2, text.size()));
   }
-  return conditions;
+  return values;
 }
 
 Vocabulary VocabularyOfTable(const std::string& size_column) {
-  const auto key = [](const char* name, const char* default_value, Domain domain,
-                      const char* meaning) {
-    return Key{name, default_value, std::move(domain), Role::kData, meaning, kFormat2};
-  };
+  std::vector<Key> keys = {
+      {size_column, "1", Domain::AtLeast(0), Role::kData, "the column of sizes"},
+      {"file", "", Domain::Path(), Role::kData, "in place of the claim's"}};
+  for (const TableKey& key : TableKeys()) {
+    if ((key.traits & TableKey::kInClaimFiles) == 0) continue;
+    // The ends of the range may be formulas. An empty text keeps the default.
+    const bool is_size = key.name == "from" || key.name == "to";
+    keys.push_back({key.name, "",
+                    is_size ? Domain{.words = {""}, .also_numbers = true} : Domain::Text(),
+                    Role::kData, key.meaning});
+  }
   return {
       kTableExperiment,
       "A table of your own",
-      {{size_column, "1", Domain::AtLeast(0), Role::kData, "the column of sizes"},
-       key("file", "", Domain::Path(), "in place of the claim's"),
-       key("where", "", Domain::Text(), "conditions on the rows, joined by &&"),
-       key("from", "0", {}, "the least size"),
-       key("to", "1e308", {}, "the greatest size"),
-       key("seed_column", "", Domain::Text(), "tells the runs apart"),
-       key("stderr_column", "", Domain::Text(), "the standard error of each value"),
-       key("repeats", "auto", Domain::OneOf({"auto", "last", "replicates"}),
-           "what rows of one size are"),
-       key("decimal", "auto", Domain::OneOf({"auto", "point", "comma"}), "the decimal mark")},
+      keys,
       {},
       {{"x", "the size", [size_column](const Setup& setup) { return setup.Number(size_column); }}}};
 }
@@ -67,27 +65,18 @@ class TableSource final : public Source {
 
   RecordedCurve Read(const Setup& setup, const std::string& quantity,
                      const Scales& scales) const override {
-    constexpr double kInfinity = std::numeric_limits<double>::infinity();
-    std::vector<std::string> files;
+    CurveRequest request{
+        .x = keys[0].name, .y = {quantity}, .wide = Wide::kSeeds, .scales = scales};
     for (const std::string& pattern :
          setup.Word("file").empty() ? files_ : std::vector{setup.Word("file")})
-      std::ranges::copy(MatchingFiles(pattern), std::back_inserter(files));
-    TableCurve read =
-        ReadCurves({.files = files,
-                    .x = keys[0].name,
-                    .y = {quantity},
-                    .seed_column = setup.Word("seed_column"),
-                    .stderr_column = setup.Word("stderr_column"),
-                    .conditions = Conditions(setup.Word("where")),
-                    .from = setup.Number("from") == 0 ? -kInfinity : setup.Number("from"),
-                    .to = setup.Number("to") == 1e308 ? kInfinity : setup.Number("to"),
-                    .repeats = ParseRepeats(setup.Word("repeats"), ""),
-                    .wide = Wide::kSeeds,
-                    .decimal = ParseDecimal(setup.Word("decimal"), ""),
-                    .values = {scales.of_one_sign, scales.of_quantile},
-                    .even = scales.even,
-                    .option = {.of_claim_file = true}})
-            .at(0);
+      std::ranges::copy(MatchingFiles(pattern), std::back_inserter(request.files));
+    for (const TableKey& key : TableKeys()) {
+      if ((key.traits & TableKey::kInClaimFiles) == 0) continue;
+      for (const std::string& text : ValuesIn(ToText(setup.parameters.at(key.name)),
+                                              (key.traits & TableKey::kRepeatable) != 0))
+        key.read(text, Spelled({key.name}, Door::kClaimFile), request);
+    }
+    TableCurve read = ReadCurves(request).at(0);
     return {std::move(read.curve), std::move(read.notes)};
   }
 

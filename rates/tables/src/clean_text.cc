@@ -51,11 +51,10 @@ void BlankFences(std::string& text) {
 
 }  // namespace
 
-std::string CleanText(std::string bytes, const std::string& name) {
+std::string CleanText(std::string bytes, const std::optional<std::string>& encoding,
+                      const std::string& name) {
   RejectOtherFormats(bytes, name);
-  std::string text = ToUtf8(std::move(bytes), name);
-  if (text.find('\0') != std::string::npos)
-    RejectData(name, "it is not text, or it is damaged; save the table as CSV in UTF-8");
+  std::string text = encoding ? ToUtf8(std::move(bytes), *encoding, name) : std::move(bytes);
   while (text.starts_with("\ufeff")) text.erase(0, "\ufeff"sv.size());
   if (text.ends_with('\x1a')) text.pop_back();  // The end of a file under DOS.
   RemoveEscapes(text);

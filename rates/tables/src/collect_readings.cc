@@ -34,7 +34,7 @@ class Collector {
     for (std::size_t k = 0; k < series.size(); ++k) series_by_group_[series[k].group] = k;
   }
 
-  Notes Run() {
+  Collected Run() {
     std::vector<std::size_t> label_columns = roles_.groups;
     if (roles_.x != std::size_t{0} && !table_.label_column) label_columns.push_back(0);
     Notes notes = ScanWithoutClosingRows(table_, label_columns, [&](const Row& row) {
@@ -55,7 +55,9 @@ class Collector {
     report(without_value_, fmt::format("Empty cells of {} skipped", roles_.quantity));
     report(without_size_, fmt::format("Rows skipped that have no {}", roles_.size_name));
     report(summaries_, "Rows skipped that sum up the runs");
-    report(at_zero_, fmt::format("Rows skipped at {}{}", roles_.size_name, kZeroHasNoLogarithm));
+    Notes about_zero;
+    at_zero_.Report(fmt::format("Rows skipped at {} = 0, which has no logarithm", roles_.size_name),
+                    about_zero, table_.has_lines);
     if (has_remarks_)
       notes.emplace_back("What follows a value after ± or in brackets was not used.");
     if (labels_.size() > 1) {
@@ -74,15 +76,16 @@ class Collector {
                       table_.Label(*roles_.error)));
     if (table_.decimals[roles_.y[0]] == Decimal::kComma)
       notes.emplace_back("Numbers were read with a decimal comma.");
-    return notes;
+    return {notes, about_zero};
   }
 
  private:
   [[noreturn]] void RejectCell(const Row& row, std::size_t column, std::string_view wanted) const {
     if (row.cells[column].starts_with(kFailedCell)) {
-      RejectData(table_.Where(row.place),
-                 "{} is from a run that {}; mend that run, or leave it out with {}",
-                 table_.Label(column), Excerpt(row.cells[column]), request_.option("where"));
+      throw BadData(table_.Where(row.place),
+                    fmt::format("{} is from a run that {}; mend that run, or leave it out",
+                                table_.Label(column), Excerpt(row.cells[column])),
+                    {{"where"}});
     }
     RejectData(table_.Where(row.place), "{} is '{}', but must be {}; mend the cell, or empty it",
                table_.Label(column), Excerpt(row.cells[column]), wanted);
@@ -165,7 +168,7 @@ class Collector {
       if (!y && !IsMissing(row.cells[column])) RejectCell(row, column, "a number");
       if (!y) {
         AddEmpty(row, column, x);
-      } else if (x == 0 && !request_.even) {
+      } else if (x == 0 && !request_.scales.even) {
         AddAtZero(row, column, *y);
       } else {
         AddValue(row, column, x, *y);
@@ -221,8 +224,8 @@ class Collector {
   }
 
   void CheckSize(const Row& row, double x) const {
-    if (std::isfinite(x) && (x > 0 || (x == 0 && request_.even))) return;
-    RejectSize(table_.Where(row.place), roles_.size_name, x, request_.option);
+    if (std::isfinite(x) && (x > 0 || (x == 0 && request_.scales.even))) return;
+    RejectSize(table_.Where(row.place), roles_.size_name, x);
   }
 
   [[nodiscard]] double ErrorOf(const Row& row) const {
@@ -297,19 +300,16 @@ class Collector {
 
 }  // namespace
 
-void RejectSize(std::string_view where, const std::string& size_name, double size,
-                const OptionNames& option) {
-  RejectData(where,
-             "{} is {}, but a size must be positive and finite; mend it, or start later with "
-             "{}{}",
-             size_name, size, option("from"),
-             size == 0 ? fmt::format("; if it is a level of refinement, add {}",
-                                     option.of_claim_file ? "levels to the prediction" : "--levels")
-                       : "");
+void RejectSize(std::string_view where, const std::string& size_name, double size) {
+  throw BadData(
+      where,
+      fmt::format("{} is {}, but a size must be positive and finite; mend it, or start later{}",
+                  size_name, size, size == 0 ? ", or say that it is a level of refinement" : ""),
+      size == 0 ? std::vector<Option>{{"from"}, {"levels"}} : std::vector<Option>{{"from"}});
 }
 
-Notes CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles& roles,
-                      const CurveRequest& request, std::vector<Series>& series) {
+Collected CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles& roles,
+                          const CurveRequest& request, std::vector<Series>& series) {
   return Collector(table, file, roles, request, series).Run();
 }
 

@@ -48,7 +48,7 @@ void FindSizesInHeader(const Table& table, const CurveRequest& request, ColumnRo
     }
   }
   if (roles.y.empty())
-    RejectData(table.name, "no column has a number for its name, as --x @header needs");
+    RejectData(table.name, "no column has a number for its name, as @header needs");
   roles.sizes_in_header = true;
   roles.size_name = "size";
   roles.quantity = request.y.empty() ? "value" : request.y[0];

@@ -10,7 +10,8 @@
 namespace ratecheck::rates {
 
 // As UTF-8 without a byte-order mark, and with \n for every line ending.
-std::string CleanText(std::string bytes, const std::string& name);
+std::string CleanText(std::string bytes, const std::optional<std::string>& encoding,
+                      const std::string& name);
 
 bool LooksLikeJson(std::string_view text);
 Table ParseJsonTable(std::string text, const std::string& name, const TableHints& hints);

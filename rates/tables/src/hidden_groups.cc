@@ -56,15 +56,18 @@ bool MayBeSetting(const std::string& name, std::string_view cell) {
 }
 
 [[noreturn]] void RejectMixed(const Table& table, std::size_t column, const std::string& example,
-                              std::string_view rows, std::string_view to_ignore) {
+                              std::string_view rows) {
   const std::string name =
       table.columns[column].empty() ? std::to_string(column + 1) : table.columns[column];
-  RejectData(table.name,
-             "{} differ in {}, so they may be different curves. {} {} for one, {} if they are "
-             "seeds, or {} to ignore it. ratecheck fit --group {} gives a verdict on each",
-             rows, table.Label(column), table.option.of_claim_file ? "Set" : "Pass",
-             table.option("where", name + '=' + example), table.option("seed_column", name),
-             to_ignore, ShellQuote(name));
+  throw BadData(table.name,
+                fmt::format("{} differ in {}, so they may be different curves; choose one, judge "
+                            "each, or say that they are seeds or mere repeats",
+                            rows, table.Label(column)),
+                {{"where", name + '=' + example},
+                 {"group", name},
+                 {"seed_column", name},
+                 {"repeats", "replicates"},
+                 {"repeats", "last"}});
 }
 
 }  // namespace
@@ -97,8 +100,7 @@ void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const Curv
   for (const auto& [column, candidate] : candidates) {
     if (!candidate.Splits(sizes.size(), rows)) continue;
     RejectMixed(table, column, candidate.example(),
-                fmt::format("rows with the same {}", roles.size_name),
-                table.option("repeats", "replicates") + " or " + table.option("repeats", "last"));
+                fmt::format("rows with the same {}", roles.size_name));
   }
 }
 
@@ -113,8 +115,7 @@ void RejectNamedRows(const Table& table, const ColumnRoles& roles, const CurveRe
     for (std::size_t k = 0; k < row.cells.size(); ++k) {
       if (roles.is_value[k] || !MayBeSetting(table.columns[k], row.cells[k])) continue;
       const std::string& first = first_cells[group].try_emplace(k, row.cells[k]).first->second;
-      if (first != row.cells[k])
-        RejectMixed(table, k, first, "the rows", table.option("repeats", "replicates"));
+      if (first != row.cells[k]) RejectMixed(table, k, first, "the rows");
     }
     return first_cells.size() < kMostFollowed;
   });

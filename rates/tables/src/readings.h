@@ -55,13 +55,15 @@ bool NamesASeed(std::string_view name);
 // As "mean" or "Std".
 bool NamesASummary(std::string_view name);
 
-inline constexpr std::string_view kZeroHasNoLogarithm = " = 0, which has no logarithm";
-[[noreturn]] void RejectSize(std::string_view where, const std::string& size_name, double size,
-                             const OptionNames& option);
+[[noreturn]] void RejectSize(std::string_view where, const std::string& size_name, double size);
 
-// Adds the table's values to their series, and returns the notes on it.
-Notes CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles& roles,
-                      const CurveRequest& request, std::vector<Series>& series);
+struct Collected {
+  Notes notes;
+  Notes about_zero;  // They hold only where the sizes get a logarithm.
+};
+// Adds the table's values to their series.
+Collected CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles& roles,
+                          const CurveRequest& request, std::vector<Series>& series);
 
 // Throws if rows that share a size and a run differ in a column that looks like a setting, since
 // they are then neither replicates nor a restart.

@@ -92,13 +92,6 @@ std::vector<Decimal> FindDecimals(const Table& table) {
 
 }  // namespace
 
-std::string OptionNames::operator()(std::string key, const std::string& value) const {
-  if (of_claim_file)
-    return "parameters." + key + (value.empty() ? "" : fmt::format(" = {:?}", value));
-  std::ranges::replace(key, '_', '-');
-  return "--" + key + (value.empty() ? "" : ' ' + ShellQuote(value));
-}
-
 std::string Table::Where(std::size_t place) const {
   return has_lines ? fmt::format("{}:{}", name, place) : fmt::format("{}, record {}", name, place);
 }
@@ -126,10 +119,11 @@ std::optional<double> Table::Number(const Row& row, std::size_t column) const {
   if (decimals[column] == Decimal::kComma) return with_comma;
   if (decimals[column] != Decimal::kPoint &&
       cell.find_first_of(doubtful ? ",." : ",") != std::string_view::npos) {
-    RejectData(Where(row.place),
-               "'{}' could be {} or {}, and no other cell tells which; {} {} or {}", Excerpt(cell),
-               *with_comma, *with_point, option.give(), option("decimal", "comma"),
-               option("decimal", "point"));
+    throw BadData(
+        Where(row.place),
+        fmt::format("'{}' could be {} or {}, and no other cell tells which; name the decimal mark",
+                    Excerpt(cell), *with_comma, *with_point),
+        {{"decimal", "comma"}, {"decimal", "point"}});
   }
   return with_point;
 }
@@ -141,11 +135,10 @@ void FindSpellings(Table& table, Decimal decimal) {
 }
 
 Table ParseTable(std::string bytes, const std::string& name, const TableHints& hints) {
-  Table table = ParseAnyForm(CleanText(std::move(bytes), name), name, hints);
+  Table table = ParseAnyForm(CleanText(std::move(bytes), hints.encoding, name), name, hints);
   for (std::string& column : table.columns) column = std::string(Trim(WithoutControls(column)));
   table = AdaptHyperfine(AdaptGoogleBenchmark(std::move(table)));
   table = WithMissingSettingsFromNames(std::move(table), hints);
-  table.option = hints.option;
   FindSpellings(table, hints.decimal);
   return table;
 }

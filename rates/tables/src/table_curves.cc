@@ -31,8 +31,10 @@ class CurveReader {
     before.reserve(series_.size());
     for (const Series& series : series_) before.push_back(series.readings.size());
     const auto file = static_cast<std::uint32_t>(files_.size());
-    for (const std::string& note : CollectReadings(table, file, roles_, request_, series_))
-      notes_.push_back(request_.files.size() > 1 ? fmt::format("{}: {}", table.name, note) : note);
+    const Collected collected = CollectReadings(table, file, roles_, request_, series_);
+    const std::string prefix = request_.files.size() > 1 ? table.name + ": " : "";
+    for (const std::string& note : collected.notes) notes_.push_back(prefix + note);
+    for (const std::string& note : collected.about_zero) about_zero_.push_back(prefix + note);
     files_.push_back({.name = table.name, .has_lines = table.has_lines});
     if (roles_.seed_guessed) guessed_seed_ = table.Label(*roles_.seed);
     if (request_.repeats != Repeats::kAuto) return;
@@ -49,11 +51,12 @@ class CurveReader {
     curves.reserve(series_.size());
     for (Series& series : series_) {
       Sort(series.readings);
-      if (request_.non_finite_diverged) EmptyNonFinite(series);
+      if (request_.allowed_divergence > 0) EmptyNonFinite(series);
       std::optional<TableCurve> even = TryAsEven(series);
       if (!even && !series.at_zero.empty() && !CountsProgress(roles_.size_name))
-        RejectSize(Where(series.at_zero[0]), roles_.size_name, 0, option_);
-      curves.push_back(even ? *even : Read(series, std::move(series.readings), request_.even));
+        RejectSize(Where(series.at_zero[0]), roles_.size_name, 0);
+      curves.push_back(even ? *even
+                            : Read(series, std::move(series.readings), request_.scales.even));
     }
     return curves;
   }
@@ -75,6 +78,7 @@ class CurveReader {
   [[nodiscard]] TableCurve Read(const Series& series, Rows readings, bool even,
                                 std::size_t stride = 1) const {
     TableCurve read{series.group, series.quantity, {}, notes_, even};
+    if (!even) std::ranges::copy(about_zero_, std::back_inserter(read.notes));
     NoteEmptyEnd(series, readings, read.notes);
     if (IsBestSoFar(series.quantity, readings)) {
       read.notes.push_back(fmt::format(
@@ -95,11 +99,7 @@ class CurveReader {
     Sort(readings);
     try {
       TableCurve read = Read(series, std::move(readings), true, stride);
-      if (!request_.is_even(read.curve)) return std::nullopt;
-      std::erase_if(read.notes, [](const std::string& note) {
-        return note.find(kZeroHasNoLogarithm) != std::string::npos;
-      });
-      return read;
+      return request_.is_even(read.curve) ? std::optional(read) : std::nullopt;
     } catch (const InputError&) {
       return std::nullopt;  // The usual reading names any fault that matters to it.
     }
@@ -125,11 +125,11 @@ class CurveReader {
     if (counts.differing == 0 || roles_.seed) return false;
     if (counts.repeated == counts.sizes) return true;
     if (2 * counts.many <= counts.sizes) return false;
-    RejectData(files_[0].name,
-               "most values of {} come three times or more, but {} only once, so the repeats could "
-               "be replicates or restarts; {} {} or {}",
-               roles_.size_name, counts.sizes - counts.repeated, option_.give(),
-               option_("repeats", "replicates"), option_("repeats", "last"));
+    throw BadData(files_[0].name,
+                  fmt::format("most values of {} come three times or more, but {} only once, so "
+                              "the repeats could be replicates or restarts; say which",
+                              roles_.size_name, counts.sizes - counts.repeated),
+                  {{"repeats", "replicates"}, {"repeats", "last"}});
   }
 
   // Returns whether the repeats became runs of their own.
@@ -138,10 +138,11 @@ class CurveReader {
     if (counts.repeated == 0) return false;
     if (AreReplicates(counts)) {
       if (roles_.error)
-        RejectData(files_[0].name,
-                   "{} repeats, but a standard error goes with one mean for each size; leave it "
-                   "out, or {} {}",
-                   roles_.size_name, option_.give(), option_("repeats", "last"));
+        throw BadData(files_[0].name,
+                      roles_.size_name +
+                          " repeats, but a standard error goes with one mean for each size; leave "
+                          "it out, or keep the last row of each",
+                      {{"repeats", "last"}});
       notes.push_back(fmt::format(
           "Rows with the same {} were taken as independent replicates. If they are runs that go on "
           "from size to size, name their seeds' column.",
@@ -162,20 +163,19 @@ class CurveReader {
     return false;
   }
 
-  [[nodiscard]] std::string OrStop() const {
-    return fmt::format("or stop before it with {} or {}", option_("from"), option_("to"));
-  }
-
   void CheckFinite(Rows& readings, const std::string& quantity) const {
     ForEachStretch(readings, SameSize, [&](std::span<Reading> size) {
-      const bool may_be_late = request_.values.may_be_infinite && size.size() > 1;
+      const bool may_be_late = request_.scales.of_quantile && size.size() > 1;
       for (const Reading& reading : size) {
         if (std::isfinite(reading.y) || (may_be_late && reading.y > 0)) continue;
-        RejectData(Where(reading), "{} is {}, so there is no rate to fit; mend that run, {}{}",
-                   quantity, reading.y, OrStop(),
-                   size.size() > 2
-                       ? "; fit --allow-diverged judges the others, if they are the most"
-                       : "");
+        throw BadData(
+            Where(reading),
+            fmt::format("{} is {}, so there is no rate to fit; mend that run, or {}", quantity,
+                        reading.y,
+                        size.size() > 2 ? "judge the others if they are the most, or stop before it"
+                                        : "stop before it"),
+            size.size() > 2 ? std::vector<Option>{{"allow_diverged"}, {"from"}, {"to"}}
+                            : std::vector<Option>{{"from"}, {"to"}});
       }
     });
   }
@@ -184,14 +184,16 @@ class CurveReader {
   [[nodiscard]] Curve WithSignsChecked(Curve curve, const Rows& readings,
                                        const std::string& quantity, bool of_means) const {
     const std::optional<double> size =
-        request_.values.of_one_sign ? internal::SizeWithoutLogarithm(curve) : std::nullopt;
+        request_.scales.of_one_sign ? internal::SizeWithoutLogarithm(curve) : std::nullopt;
     if (!size) return curve;
     const double mean = std::ranges::find(curve.points(), *size, &Point::size)->estimate.mean;
-    RejectData(Where(*std::ranges::find(readings, *size, &Reading::x)),
-               "{}{} is {:g} at {} = {:g}, which has no logarithm; {}",
-               of_means ? "the mean of " : "", quantity, mean, roles_.size_name, *size,
-               mean == 0 ? "choose a problem that leaves an error to measure, " + OrStop()
-                         : "give a quantity of one sign, " + OrStop());
+    throw BadData(
+        Where(*std::ranges::find(readings, *size, &Reading::x)),
+        fmt::format("{}{} is {:g} at {} = {:g}, which has no logarithm; {}, or stop before it",
+                    of_means ? "the mean of " : "", quantity, mean, roles_.size_name, *size,
+                    mean == 0 ? "choose a problem that leaves an error to measure"
+                              : "give a quantity of one sign"),
+        {{"from"}, {"to"}});
   }
 
   void NoteDiverged(const std::vector<Replicate>& diverged, const std::string& quantity,
@@ -200,7 +202,7 @@ class CurveReader {
     notes.push_back(fmt::format(
         "Empty {}cells of {} count as runs that diverged, the first at {} = {:g}. If those runs "
         "merely stopped there, remove their empty rows, or narrow the range of sizes.",
-        request_.non_finite_diverged ? "and non-finite " : "", quantity, roles_.size_name,
+        request_.allowed_divergence > 0 ? "and non-finite " : "", quantity, roles_.size_name,
         std::ranges::min(diverged, {}, &Replicate::size).size));
   }
 
@@ -292,36 +294,16 @@ class CurveReader {
   }
 
   const CurveRequest& request_;
-  const OptionNames& option_ = request_.option;
   ColumnRoles roles_;
   std::vector<Series> series_;
   std::vector<Table> files_;  // Without their rows.
   Notes notes_;
+  Notes about_zero_;
   std::string guessed_seed_;
   bool runs_go_on_ = true;  // From size to size.
 };
 
-template <typename Choice>
-Choice Choose(std::string_view kind, std::string_view word, std::string_view where,
-              const std::vector<std::string>& words) {
-  const auto found = std::ranges::find(words, word);
-  if (found == words.end()) Reject(where, "{}", Unknown(kind, word, words));
-  return static_cast<Choice>(found - words.begin());
-}
-
 }  // namespace
-
-Repeats ParseRepeats(std::string_view word, std::string_view where) {
-  return Choose<Repeats>("choice", word, where, {"auto", "last", "replicates"});
-}
-
-Wide ParseWide(std::string_view word, std::string_view where) {
-  return Choose<Wide>("choice", word, where, {"auto", "seeds", "groups"});
-}
-
-Decimal ParseDecimal(std::string_view word, std::string_view where) {
-  return Choose<Decimal>("decimal mark", word, where, {"auto", "point", "comma"});
-}
 
 TableHints CurveRequest::Hints() const {
   TableHints hints{.names = y,
@@ -329,7 +311,7 @@ TableHints CurveRequest::Hints() const {
                    .numeric_header = x == kSizesInHeader,
                    .single_column = x == kSizesByRow,
                    .decimal = decimal,
-                   .option = option};
+                   .encoding = encoding};
   hints.settings.insert(hints.settings.end(), {x, seed_column});
   hints.names.insert(hints.names.end(), hints.settings.begin(), hints.settings.end());
   hints.names.push_back(stderr_column);

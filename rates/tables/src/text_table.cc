@@ -259,11 +259,12 @@ class BodyScan {
 [[noreturn]] void RejectShapeless(std::string_view text, const std::string& name, bool strict) {
   RecordReader reader(text, ',', name);
   if (!reader.Next()) RejectData(name, "it is empty");
-  RejectData(name,
-             "it has no row of numbers in two or more columns, split by commas, semicolons, tabs, "
-             "bars or spaces; line {} is '{}'{}",
-             reader.line(), Excerpt(reader.text()),
-             strict ? "" : ". For a single column pass --x @row");
+  throw BadData(name,
+                fmt::format("it has no row of numbers in two or more columns, split by commas, "
+                            "semicolons, tabs, bars or spaces; line {} is '{}'{}",
+                            reader.line(), Excerpt(reader.text()),
+                            strict ? "" : ". For a single column, count the rows"),
+                std::vector<Option>(strict ? 0 : 1, {"x", "@row"}));
 }
 
 }  // namespace

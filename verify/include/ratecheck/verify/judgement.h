@@ -84,10 +84,18 @@ struct MeasuredPoint {
 
 // What would settle an inconclusive verdict. A factor of 1 asks for nothing.
 struct Advice {
+  // A key of a claim, such as limit, and perhaps a value for it. Flags, claim files, Python and C++
+  // each spell it in their own way.
+  struct Option {
+    std::string key;
+    std::string value = {};
+  };
+
   double replicate_factor = 1;
   double range_factor = 1;        // Move the last size this much further towards the limit.
   bool runs_cannot_help = false;  // No number of further runs at these sizes can help.
   std::string text = {};
+  std::vector<Option> options = {};  // Each would do what the end of the text says.
 };
 
 struct Judgement {

@@ -36,6 +36,7 @@ struct Setting {
   std::string text = {};  // A number, a word or a formula.
   // Set, by its source, if it says where data lie. That may differ between machines.
   std::optional<bool> is_path = {};
+  std::optional<bool> is_default = {};  // Set if the claim did not state it.
 
   bool operator==(const Setting&) const = default;
 };

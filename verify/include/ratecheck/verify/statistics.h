@@ -52,6 +52,13 @@ inline Interval Hull(const Interval& a, const Interval& b) {
 // Holds if `interval` is inside `allowed`, and is refuted if `wide` is outside it.
 Verdict Compare(const Interval& interval, const Interval& wide, const Interval& allowed);
 
+// The text with its options in brackets, but for any that `spell` leaves empty.
+std::string WithOptions(std::string text, const std::vector<Advice::Option>& options,
+                        const std::function<std::string(const Advice::Option&)>& spell);
+
+// The fewest replicates that the first look at a claim needs.
+std::size_t LeastReplicates(const Claim& claim);
+
 // e^exponent, with the digits that it takes to tell factors near 1 apart.
 std::string FactorText(double exponent);
 std::string FactorText(const Interval& exponents);

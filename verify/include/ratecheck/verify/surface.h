@@ -22,7 +22,6 @@ struct SumOfTerms {
   std::vector<double> values = {};  // Of the whole, if that is not just their sum.
 
   [[nodiscard]] double At(std::size_t cell) const;
-  void AddRow(const SumOfTerms& row);
 };
 
 // Curves over the same sizes, one for each of the rising `rows`. In one variable there is one curve

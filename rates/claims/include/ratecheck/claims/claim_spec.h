@@ -2,32 +2,28 @@
 // format.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "ratecheck/claims/scope.h"
+#include "ratecheck/predictions/keys.h"
 #include "ratecheck/sources/source_set.h"
 #include "ratecheck/verify/results.h"
 
 namespace ratecheck::rates {
 
-inline constexpr int kClaimFormatVersion = kFormat3;
+inline constexpr int kClaimFormatVersion = 3;
 // From the cheapest to the dearest.
 inline const std::vector<std::string> kBudgets = {"quick", "standard", "deep"};
 // More would not fit in memory after two further looks.
 inline constexpr std::size_t kMostReplicates = 1'000'000;
-
-struct PredictionSpec {
-  std::string quantity = {};
-  std::string where = {};
-  Entries entries = {};
-};
+// A curve with `tune` chooses its setting on so many.
+inline constexpr std::size_t kTuningReplicates = 16;
 
 // What a claim states, and what a budget or a control may change about it.
 struct Layer {
@@ -68,6 +64,8 @@ struct SearchedKey {
   Entry to = {};
   Entry count = {};
   bool whole = false;  // As the file declares. A key that counts something is so anyway.
+  // If there are any, they take the place of the range, and the search is over their numbers.
+  std::vector<Entry> listed = {};
 };
 
 // At each size, the values of the keys at which `goal` is least, or with `maximize` greatest.
@@ -75,12 +73,17 @@ struct SearchSpec {
   std::vector<SearchedKey> keys = {};
   Entry goal = {};  // A formula in measured quantities.
   bool maximize = false;
-  // A condition, which is met where `goal` is on the good side of 1. The first key then takes the
-  // least value that meets it, with the others at their best.
-  std::optional<Entry> until = {};
+  // The goal is an inequality, and stands for a number that is 1 where its sides are equal. The
+  // first key takes the least value that meets it, with the others at their best.
+  bool until = false;
   bool strict = false;  // A goal of exactly 1 does not meet it.
   bool refines = true;  // It may try values between and beyond those of its grid.
+  bool at_end = false;  // What is best at the last size serves for all.
 
+  [[nodiscard]] bool is_listed() const { return !keys[0].listed.empty(); }
+  [[nodiscard]] std::size_t ChoosingRuns(std::size_t replicates) const {
+    return is_listed() ? kTuningReplicates : replicates;
+  }
   [[nodiscard]] std::string Result(std::size_t key) const {
     return (until && key == 0 ? "least_" : "best_") + keys[key].name;
   }
@@ -98,7 +101,6 @@ struct CurveSpec {
   std::string label = {};
   Entry y = {};  // A formula. If it uses no quantity, the curve is a reference line.
   OtherCurve changes = {};
-  std::vector<std::pair<std::string, std::vector<Entry>>> tuned = {};
   std::string through = {};  // The label of a curve whose first point this one is scaled to meet.
   std::optional<SearchSpec> search = {};
 };
@@ -127,10 +129,10 @@ struct ClaimSpec {
   ClaimResult record = {};  // Its id, its statement and the like. Nothing is measured yet.
   std::string where = {};
   std::string file = {};  // Empty if the claim is built in.
-  int format = kClaimFormatVersion;
   const Source* source = nullptr;
   std::string sweep = {};
-  bool sweeps_own_name = false;
+  std::set<std::string> own_names =
+      {};  // Varied ones that are no keys here, whatever the source has.
   std::string second_sweep =
       {};  // If the claim is about a grid, the name that tells its rows apart.
   Method method = Method::kSimulate;
@@ -148,11 +150,11 @@ struct ClaimSpec {
   ControlEvidence control_evidence = {};  // Already applied, and kept for claims that inherit it.
 
   [[nodiscard]] bool has_own_source() const { return source->Origin().has_value(); }
-  // The key that is meant where the claim varies this name, or null if the name is its own. Files
-  // of format 1 could always vary the keys of format 2.
+  // The key that is meant where the claim varies this name, or null if the name is its own.
   [[nodiscard]] const Key* VariedKey(const std::string& name) const {
-    const Key* key = source->FindKey(name);
-    return key != nullptr && key->format <= std::max(format, kFormat2) ? key : nullptr;
+    const Entry* entry = base.values.Find(name);
+    return own_names.contains(name) || (entry != nullptr && entry->own) ? nullptr
+                                                                        : source->FindKey(name);
   }
 };
 

@@ -76,8 +76,7 @@ struct Plan {
 
 struct PlannedCurve {
   std::string label = {};
-  std::vector<Sweep> candidates = {};  // One for each setting to tune over. Each observes "y".
-  std::vector<std::string> settings = {};
+  Sweep sweep = {};  // It observes "y".
   std::string through = {};
 };
 
@@ -85,7 +84,6 @@ struct FigurePlan {
   FigureResult result = {};               // All that is known before measuring.
   std::size_t replicates = 0;             // 0 if the figure is not drawn.
   std::vector<PlannedCurve> curves = {};  // In a map, one for each row or for each cell.
-  bool one_run = false;                   // The sweep only reads the same run at other places.
   bool fits_exponents = false;
   bool marks_peaks = false;
 };

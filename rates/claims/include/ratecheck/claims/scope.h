@@ -4,28 +4,15 @@
 
 #include <map>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "ratecheck/formulas/formula.h"
+#include "ratecheck/predictions/entry.h"
 #include "ratecheck/sources/source.h"
 
 namespace ratecheck::rates {
 
-// In the order written, since reports show them that way.
-class Entries {
- public:
-  using Item = std::pair<std::string, Entry>;
-
-  void Set(const std::string& name, Entry entry);
-  void Remove(const std::string& name);
-  void Override(const Entries& others);
-  [[nodiscard]] const Entry* Find(std::string_view name) const;
-  [[nodiscard]] const std::vector<Item>& items() const { return items_; }
-
- private:
-  std::vector<Item> items_;
-};
+// It may follow from the word that another key has among `entries`.
+Entry DefaultOf(const Key& key, const Entries& entries);
 
 // Everything here throws InputError, naming the entry at fault.
 class Scope {
@@ -36,6 +23,12 @@ class Scope {
 
   Setup MakeSetup();
   double Number(const Entry& formula);
+  double Number(const core::Expression& formula, const Entry& user);
+  double Variable(const std::string& name, const Entry& user);
+  [[nodiscard]] bool Has(std::string_view name) const { return entries_.Has(name); }
+  [[nodiscard]] bool IsOwn(std::string_view name) const {
+    return Has(name) && entries_.Find(name)->own;
+  }
   [[nodiscard]] std::vector<std::string> KnownNames() const;
   // Null unless the claim defines this name.
   [[nodiscard]] const Entry* Definition(std::string_view name) const;
@@ -43,18 +36,18 @@ class Scope {
   Parameter Value(const std::string& name);
 
  private:
-  double Variable(const std::string& name, const Entry& user);
   // Its default, if the claim has a definition of that name.
   Parameter ValueOfKey(const Key& key);
   Parameter Resolve(const std::string& name, const Entry& entry);
-  // The key's formula, after an assignment for each name that it takes from this scope.
-  std::string Bind(const Key& key, const Entry& entry);
+  // Finds the values of the names that the key's formula takes from this scope.
+  void Bind(const Key& key, const Entry& entry);
 
   const Source& source_;
   Entries entries_;
   Method method_;
   std::string where_;
   std::map<std::string, Parameter> values_;
+  std::map<std::string, Parameter, std::less<>> bound_;  // As in Setup.
   std::vector<std::string> resolving_;
 };
 

@@ -1,12 +1,12 @@
-// The rate of each curve in a table, as ratecheck fit and the Python package find and show it.
+// The verdict or the rate of each curve in a table, for ratecheck fit and the Python package.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "ratecheck/predictions/check.h"
 #include "ratecheck/reports/paper_tables.h"
 #include "ratecheck/reports/plot.h"
 #include "ratecheck/tables/table_curves.h"
@@ -17,35 +17,32 @@ namespace ratecheck::rates {
 
 struct FitOptions {
   CurveRequest request = {};
-  std::optional<std::string> expect = {};
-  std::optional<double> order = {};
-  std::optional<double> tolerance = {};
-  Declarations declared = {};
-  double allowed_divergence = 0;
-  std::uint64_t seed = 1;
-
-  [[nodiscard]] bool has_claim() const { return expect || order; }
+  Check check = {};
+  std::string variable = {};  // What a rate in text called the size.
+  Door door = Door::kFlags;
+  JudgeOptions judge = {};
 };
 
 struct Fit {
   std::string group;
-  std::string quantity;
-  Judgement judgement;  // Its claim is empty, and its verdict void, if nothing was expected.
-  std::optional<CurveNoise> noise;
+  Check check;         // With the limit that this curve's sizes have.
+  CheckResult result;  // Its claim is empty, and its verdict void, if nothing was expected.
   std::optional<LawFit> law;
-  Rate rate;  // In terms of this curve's sizes.
 
-  [[nodiscard]] std::string Id() const { return group.empty() ? quantity : group; }
-  [[nodiscard]] bool has_verdict() const { return !judgement.claim.empty(); }
+  [[nodiscard]] std::string Id() const { return group.empty() ? result.quantity : group; }
+  [[nodiscard]] const Judgement& judgement() const { return result.judgement; }
 };
 
-// These throw InputError.
-Rate RateOf(const FitOptions& options);
-// Gives the rate a limit if it has none, and notes any guess.
-void SettleRate(TableCurve& read, Rate& rate);
-Fit FitCurve(TableCurve read, Rate rate, const FitOptions& options);
+// These throw InputError. `given` has the keys of a claim, and if that is `of_table` those of one.
+FitOptions ReadFitOptions(const std::vector<Entries::Item>& given, Door door, bool of_table = true);
+// Gives a rate a limit if it has none, and notes any guess.
+Check SettleLimit(TableCurve& read, const FitOptions& options);
+// Only a comparison has `other`.
+Fit FitCurve(TableCurve read, const std::optional<Curve>& other, const FitOptions& options);
 using CurveReading = std::function<std::vector<TableCurve>(const CurveRequest&)>;
-std::vector<Fit> FitCurves(const FitOptions& options, const CurveReading& read = ReadCurves);
+std::vector<Fit> FitCurves(const FitOptions& options, const CurveReading& read,
+                           const std::optional<Curve>& other);
+Curve OtherCurveOf(const CurveRequest& request, const CurveReading& read);
 
 // Without a claim, it holds unless some fit comes with advice.
 Verdict JointVerdict(const std::vector<Fit>& fits);

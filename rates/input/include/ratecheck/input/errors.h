@@ -3,18 +3,36 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "ratecheck/input/options.h"
+
 namespace ratecheck::rates {
 
 // Something that the user can mend. The program exits with code 2.
 class InputError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  // `where` is a file and line, or an argument. It may be empty. Each of the options would do what
+  // the end of `problem` says.
+  InputError(std::string_view where, std::string_view problem, std::vector<Option> options = {});
+  explicit InputError(std::string_view problem) : InputError("", problem) {}
+
+  // what() has the options as flags.
+  [[nodiscard]] std::string In(Door door) const {
+    return Spelled(advice_->text, advice_->options, door);
+  }
+
+ private:
+  explicit InputError(std::shared_ptr<const Advice> advice);
+
+  std::shared_ptr<const Advice> advice_;  // Copying an exception must not throw.
 };
 
 // A data file that is damaged, or unfit for what is asked of it.
@@ -29,23 +47,39 @@ class MissingData : public InputError {
   using InputError::InputError;
 };
 
-// `where` is a file and line, or an argument. It may be empty.
 template <typename... Arguments>
 [[noreturn]] void Reject(std::string_view where, fmt::format_string<Arguments...> problem,
                          Arguments&&... arguments) {
-  throw InputError(fmt::format("{}{}{}", where, where.empty() ? "" : ": ",
-                               fmt::format(problem, std::forward<Arguments>(arguments)...)));
+  throw InputError(where, fmt::format(problem, std::forward<Arguments>(arguments)...));
 }
 
 template <typename... Arguments>
 [[noreturn]] void RejectData(std::string_view where, fmt::format_string<Arguments...> problem,
                              Arguments&&... arguments) {
-  throw BadData(
-      fmt::format("{}: {}", where, fmt::format(problem, std::forward<Arguments>(arguments)...)));
+  throw BadData(where, fmt::format(problem, std::forward<Arguments>(arguments)...));
 }
 
+template <typename Named>
+std::vector<std::string> Names(const std::vector<Named>& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const Named& item : items) names.push_back(item.name);
+  return names;
+}
+
+// The known name that was likely meant, if any is close.
+std::optional<std::string> Misspelt(std::string_view name, const std::vector<std::string>& known);
 // As "unknown key 'alpah'; did you mean 'alpha'? Known: alpha, beta".
 std::string Unknown(std::string_view kind, std::string_view name,
                     const std::vector<std::string>& known);
+
+// The place of `word` among `words`, as a value of an enumeration that has their order.
+template <typename Choice>
+Choice Choose(std::string_view kind, std::string_view word, const std::vector<std::string>& words,
+              std::string_view where) {
+  const auto found = std::ranges::find(words, word);
+  if (found == words.end()) throw InputError(where, Unknown(kind, word, words));
+  return static_cast<Choice>(found - words.begin());
+}
 
 }  // namespace ratecheck::rates

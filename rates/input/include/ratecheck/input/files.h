@@ -26,7 +26,8 @@ std::vector<std::filesystem::path> DataFilesRead();
 // without a match is returned unchanged.
 std::vector<std::string> MatchingFiles(const std::string& pattern);
 
-// From UTF-8, UTF-16, UTF-32 or Windows-1252.
-std::string ToUtf8(std::string bytes, const std::string& name);
+inline constexpr const char* kUtf8 = "utf-8";
+// `name` stands for the file in messages.
+std::string ToUtf8(std::string bytes, const std::string& encoding, const std::string& name);
 
 }  // namespace ratecheck::rates

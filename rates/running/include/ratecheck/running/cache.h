@@ -18,10 +18,16 @@ inline constexpr int kCacheFormatVersion = 2;
 
 // A digest of all that a setup's outcomes depend on, and of no prediction.
 std::string CacheKey(const Setup& setup, std::uint64_t seed);
+std::string KeyOf(const std::string& fingerprint, const Setup& setup, std::uint64_t seed);
+
+// Fills the gaps in `outcomes`, which begin at the replicate `first`. Returns whether all of the
+// file was sound.
+bool ReadRecords(const std::filesystem::path& file, const std::string& key, std::size_t first,
+                 std::vector<std::optional<Outcome>>& outcomes);
 
 // A folder for each key, in which each writer appends records to a file of its own, since NFS
 // cannot append for two at once. Each has a checksum, so no lock is needed, and a record that is
-// torn or damaged is simply missing. Format v1 had one file for each key, which is still read.
+// torn or damaged is simply missing.
 class Cache {
  public:
   // Both throw std::filesystem::filesystem_error.
@@ -42,14 +48,13 @@ class Cache {
   void Discard(const std::string& key) const;
   // The writer that stored something under the key last, or nothing.
   [[nodiscard]] std::string NewestWriter(const std::string& key) const;
-  // Copies the runs that format v1 keeps under another key, unless the setup has some already.
+  // Copies the runs of a program that an earlier format keeps, unless the setup has some already.
   void Adopt(const Setup& setup, std::uint64_t seed) const;
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
  private:
   [[nodiscard]] std::filesystem::path FolderOf(const std::string& key) const;
-  [[nodiscard]] std::filesystem::path FormerFileOf(const std::string& key) const;
   // The oldest writer's first.
   [[nodiscard]] std::set<std::filesystem::path> FilesOf(const std::string& key) const;
 

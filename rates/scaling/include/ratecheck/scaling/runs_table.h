@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ratecheck/tables/table.h"
+#include "ratecheck/tables/table_curves.h"
 #include "ratecheck/verify/law.h"
 #include "ratecheck/verify/results.h"
 
@@ -17,9 +17,8 @@ struct RunsRequest {
   std::string tokens = {};  // One of these two is empty.
   std::string compute = {};
   std::string loss = {};
-  std::vector<std::string> conditions = {};
   std::size_t drop_highest = 0;
-  Decimal decimal = Decimal::kUnknown;
+  CurveRequest table = {};  // Its conditions, decimal mark and encoding.
 };
 
 // Each point's sizes are the run's size, and its tokens or compute.

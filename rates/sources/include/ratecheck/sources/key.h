@@ -10,26 +10,14 @@
 #include <variant>
 #include <vector>
 
+#include "ratecheck/core/formula.h"
+#include "ratecheck/input/errors.h"
+
 namespace ratecheck::rates {
 
 enum class Method { kSimulate, kSolve };
 // Throws InputError.
 Method ParseMethod(std::string_view name, std::string_view where);
-
-using NumberOfName = std::function<std::optional<double>(const std::string&)>;
-
-struct FormulaFault {
-  // The text has its own meaning for this name, so a definition of it would be passed over.
-  struct Clash {
-    std::string name;
-    std::string problem;
-    bool with_keys_too;
-  };
-
-  std::string problem = {};       // Empty if there is none.
-  std::string unknown_name = {};  // If that is the problem.
-  std::vector<Clash> clashes = {};
-};
 
 // The values that a key takes: any text, words if any are listed, and otherwise numbers.
 struct Domain {
@@ -44,7 +32,8 @@ struct Domain {
   bool also_numbers = false;  // Beside the words.
   // Describes a text that it takes beside the words, and that its source evaluates during a run.
   std::string formula = {};
-  std::function<FormulaFault(const std::string&, const NumberOfName&)> find_fault = {};
+  // Throws core::FormulaError.
+  std::function<std::vector<core::OwnName>(const std::string&, const core::Constants&)> parse = {};
   std::optional<double> most_when_solved = {};
 
   static Domain Above(double bound) { return {.least = bound, .least_excluded = true}; }
@@ -63,13 +52,6 @@ struct Domain {
 // Runs that differ only in keys of the learner see the same draws, and are simulated together.
 // Those that differ only in what is read off them are one run.
 enum class Role { kData, kLearner, kReading };
-
-// Each name belongs to the claim format that brought it. A file of an earlier format may have that
-// name for a definition of its own, which then hides ours. Keys of later formats than the first are
-// also left out of results unless they are given, so that baselines stay comparable.
-inline constexpr int kFormat1 = 1;
-inline constexpr int kFormat2 = 2;
-inline constexpr int kFormat3 = 3;
 
 struct Key {
   // It holds where another key has this word.
@@ -90,20 +72,11 @@ struct Key {
   Domain domain;
   Role role;
   std::string meaning;
-  int format = kFormat1;
   std::optional<Need> need = {};
   std::vector<OtherDefault> other_defaults = {};
 };
 
 using Parameter = std::variant<double, std::string>;
 std::string ToText(const Parameter& parameter);
-
-template <typename Named>
-std::vector<std::string> Names(const std::vector<Named>& items) {
-  std::vector<std::string> names;
-  names.reserve(items.size());
-  for (const Named& item : items) names.push_back(item.name);
-  return names;
-}
 
 }  // namespace ratecheck::rates

@@ -23,7 +23,6 @@ struct ProgramSpec {
   bool needs_size = true;  // The size may be only the target of a search.
   // The swept name and the definitions that follow it. A command without any prints whole curves.
   std::vector<std::string> names_of_size = {};
-  int format = kFormat3;
 };
 
 // If a source has this key, it is to be set to all the sizes of the sweep, joined by commas.

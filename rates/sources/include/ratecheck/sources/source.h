@@ -14,6 +14,8 @@
 #include <vector>
 
 #include "ratecheck/sources/key.h"
+#include "ratecheck/sources/program_inputs.h"
+#include "ratecheck/tables/scales.h"
 #include "ratecheck/verify/curve.h"
 #include "ratecheck/verify/results.h"
 
@@ -22,7 +24,8 @@ namespace ratecheck::rates {
 struct Engine;
 class Source;
 
-// A source with a valid value for each of its keys.
+// A source with a valid value for each of its keys. The names that a key's formula uses have their
+// values under KEY.NAME.
 struct Setup {
   const Source* source = nullptr;
   std::map<std::string, Parameter, std::less<>> parameters = {};
@@ -35,6 +38,8 @@ struct Setup {
   [[nodiscard]] double Number(const std::string& key) const;
   [[nodiscard]] std::uint64_t Whole(const std::string& key) const;
   [[nodiscard]] const std::string& Word(const std::string& key) const;
+  // For the formula of a key: the names that it uses, and then the other keys. It refers to *this.
+  [[nodiscard]] core::Constants ConstantsFor(const std::string& key) const;
   // What the key needs to have any effect, as "output=ema", or nothing if it has one.
   [[nodiscard]] std::string UnmetNeed(const Key& key) const;
 
@@ -47,7 +52,6 @@ struct Quantity {
   std::string name;
   std::string meaning;
   Shown shown = Shown::kAlways;
-  int format = kFormat1;
   std::string shown_with = {};  // Giving this key counts as a request.
 };
 
@@ -56,7 +60,6 @@ struct Derived {
   std::string name;
   std::string meaning;
   std::function<double(const Setup&)> value;
-  int format = kFormat1;
 };
 
 // A number that follows from the parameters, and that a paper's theorems need below 1. Runs go
@@ -114,13 +117,6 @@ class RunFailure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// What a prediction needs of a recorded curve.
-struct Scales {
-  bool of_one_sign = false;  // Its values get a logarithm.
-  bool even = false;         // Its sizes get none.
-  bool of_quantile = false;
-};
-
 struct RecordedCurve {
   Curve curve;
   std::vector<std::string> notes = {};
@@ -156,12 +152,9 @@ class Source : public Vocabulary {
   [[nodiscard]] virtual const Engine* EngineFor(const Setup& /*setup*/) const { return nullptr; }
   // Changes with all that the outcomes are known to depend on, beside the parameters and the seed.
   [[nodiscard]] virtual std::string Fingerprint(const Setup& /*setup*/) const { return ""; }
-  // As caches of format v1 have it.
-  [[nodiscard]] virtual std::string FormerFingerprint(const Setup& setup) const {
-    return Fingerprint(setup);
-  }
   // A user's program may read anything, so no fingerprint can show that it is unchanged.
   [[nodiscard]] virtual bool is_program() const { return false; }
+  [[nodiscard]] virtual ProgramInputs InputsOf(const Setup& /*setup*/) const { return {}; }
 
   // A solver gives the means of so many first quantities without running anything.
   [[nodiscard]] virtual std::size_t solved_quantities() const { return 0; }

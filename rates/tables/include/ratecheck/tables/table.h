@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ratecheck/input/files.h"
 #include "ratecheck/tables/numbers.h"
 
 namespace ratecheck::rates {
@@ -32,15 +33,6 @@ struct Row {
 // Returns whether to go on.
 using RowVisitor = std::function<bool(const Row&)>;
 
-// Messages name an option as its user writes it: as a flag, or as a key of a claim file.
-struct OptionNames {
-  bool of_claim_file = false;
-
-  // `key` is as in a claim file, such as seed_column.
-  [[nodiscard]] std::string operator()(std::string key, const std::string& value = "") const;
-  [[nodiscard]] const char* give() const { return of_claim_file ? "set" : "pass"; }
-};
-
 struct TableHints {
   // Columns that will be asked for. They tell the header from a title, and one table from another.
   std::vector<std::string> names = {};
@@ -51,7 +43,7 @@ struct TableHints {
   // Every line after the header is a whole row, and one that is not is an error.
   bool strict = false;
   Decimal decimal = Decimal::kUnknown;
-  OptionNames option = {};
+  std::optional<std::string> encoding = kUtf8;  // Without one, the bytes are taken as they are.
 };
 
 // Rows are split anew at each scan, so a table takes little more memory than its text.
@@ -67,7 +59,6 @@ struct Table {
   std::map<std::size_t, Multiples> multiples = {};  // For those that have suffixes.
   // Returns what was passed over or assumed, for the user to see.
   std::function<Notes(const RowVisitor&)> scan = {};
-  OptionNames option = {};
 
   [[nodiscard]] std::string Where(std::size_t place) const;
   // The name, or "column 3".

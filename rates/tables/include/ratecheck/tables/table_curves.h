@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ratecheck/tables/scales.h"
 #include "ratecheck/tables/table.h"
-#include "ratecheck/verify/claim.h"
 #include "ratecheck/verify/curve.h"
 
 namespace ratecheck::rates {
@@ -20,19 +20,6 @@ inline constexpr std::string_view kSizesByRow = "@row";
 
 enum class Repeats { kAuto, kLast, kReplicates };
 enum class Wide { kAuto, kSeeds, kGroups };
-Repeats ParseRepeats(std::string_view word, std::string_view where);
-Wide ParseWide(std::string_view word, std::string_view where);
-Decimal ParseDecimal(std::string_view word, std::string_view where);
-
-// What a claim needs of the values.
-struct Values {
-  bool of_one_sign = true;       // The means get a logarithm.
-  bool may_be_infinite = false;  // Under a quantile, that means "not yet".
-};
-
-inline Values ValuesFor(const Declarations& declared) {
-  return {!declared.unknown_floor && declared.floor == 0, declared.quantile.has_value()};
-}
 
 struct CurveRequest {
   std::vector<std::string> files = {};  // Several are several seeds, unless grouped by "file".
@@ -47,17 +34,30 @@ struct CurveRequest {
   Repeats repeats = Repeats::kAuto;
   Wide wide = Wide::kAuto;  // What several columns of y are.
   Decimal decimal = Decimal::kUnknown;
-  Values values = {};
-  // Otherwise a NaN or an infinity is an error.
-  bool non_finite_diverged = false;
-  // The sizes are levels, or those of a geometric rate. They may then be 0, and get no logarithm.
-  bool even = false;
-  OptionNames option = {};
+  std::string encoding = kUtf8;
+  Scales scales = {};
+  // The share of the runs at a size that may be empty. If it is 0, a NaN or an infinity is an
+  // error.
+  double allowed_divergence = 0;
   // If given, each curve is first read in that way, and stays so if this accepts it.
   std::function<bool(const Curve&)> is_even = {};
 
   [[nodiscard]] TableHints Hints() const;
 };
+
+// A key that says how to read a table. Each is a flag of fit and a keyword of Python.
+struct TableKey {
+  enum Traits { kPlain = 0, kRepeatable = 1, kInClaimFiles = 2 };
+
+  std::string name;
+  const char* value;  // What stands for it in the help.
+  const char* meaning;
+  unsigned traits;
+  void (*read)(const std::string& text, const std::string& where, CurveRequest& request);
+};
+const std::vector<TableKey>& TableKeys();
+// Null if there is none.
+const TableKey* FindTableKey(std::string_view name);
 
 struct TableCurve {
   std::string group;  // As "model = small". Empty if there is only one curve.

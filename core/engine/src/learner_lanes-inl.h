@@ -1,0 +1,191 @@
+// One learner in every lane: its model, rule, schedule and output.
+
+// Highway includes this file once for each target, so the guard toggles.
+#if defined(RATECHECK_LEARNER_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef RATECHECK_LEARNER_LANES_INL_H_
+#undef RATECHECK_LEARNER_LANES_INL_H_
+#else
+#define RATECHECK_LEARNER_LANES_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "machine-inl.h"
+#include "plain_step-inl.h"
+#include "ratecheck/core/sgd_loop.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ratecheck::core::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Step sizes are tabulated, and sums of iterates folded into double precision, this often.
+inline constexpr std::size_t kChunkSteps = 256;
+
+// Pass t turns iterate t - 1 into iterate t, and prepares step t + 1. Pass 0 only prepares.
+template <typename Real>
+class LearnerLanes {
+ public:
+  // `has_inputs` says whether the problem offers what a plain step needs.
+  LearnerLanes(const LoopPlan& plan, std::size_t index, bool has_inputs)
+      : learner_(plan.learners[index]), dimension_(plan.dimension), steps_(plan.recording.steps) {
+    const bool is_linear = learner_.model == Parameterization::kLinear;
+    if (has_inputs && learner_.rule.IsPlain() && (is_linear || learner_.depth == 2)) {
+      plain_parameters_ = Allocate<Real>(values_);
+      parameters_ = plain_parameters_.get();
+    } else {
+      machine_.emplace(learner_.rule.script(), values_ / lanes_, steps_);
+      parameters_ = machine_->Array(kParameter);
+      if (!is_linear) weights_ = Allocate<Real>(dimension_ * lanes_);
+    }
+    for (std::size_t lane = 0; lane < plan.range.count; ++lane) {
+      const std::vector<double> start = plan.start(index, lane);
+      for (std::size_t i = 0; i < start.size(); ++i)
+        parameters_[i * lanes_ + lane] = static_cast<Real>(start[i]);
+    }
+  }
+
+  [[nodiscard]] bool is_plain() const { return !machine_; }
+
+  // Unless it is plain, this must be answered after each pass.
+  [[nodiscard]] GradientRequest<Real> Request() {
+    return {weights_ ? weights_.get() : parameters_, machine_->Array(kGradient)};
+  }
+
+  HWY_NOINLINE void BeginChunk(std::uint64_t first_pass) {
+    const auto step = [&](std::size_t k) {
+      return std::clamp<std::uint64_t>(first_pass + k, 1, steps_);
+    };
+    const Schedule& schedule = learner_.schedule;
+    if (schedule.NeverRises() && schedule(step(0)) == schedule(step(kChunkSteps))) {
+      step_sizes_.fill(schedule(step(0)));
+    } else {
+      for (std::size_t k = 0; k < kChunkSteps; ++k) step_sizes_[k] = schedule(step(k));
+    }
+    if (learner_.output != Output::kEma) return;
+    for (std::size_t k = 0; k < kChunkSteps && first_pass + k <= steps_; ++k)
+      shares_[k] = static_cast<Real>(EmaWeight(learner_.ema_decay, first_pass + k, steps_));
+  }
+
+  template <typename Problem>
+  HWY_INLINE void PlainPass(std::uint64_t t, const Problem& problem) {
+    const D d;
+    const auto size = static_cast<Real>(step_sizes_[t % kChunkSteps]);
+    const V prediction =
+        TakePlainStep(learner_.model, dimension_, problem.older(), problem.newer(), parameters_,
+                      hn::Mul(hn::Load(d, residual_.get()), hn::Set(d, size)));
+    hn::Store(hn::Sub(prediction, problem.labels()), d, residual_.get());
+    Observe(t);
+  }
+
+  HWY_NOINLINE void Pass(std::uint64_t t) {
+    if (t > 0) {
+      if (weights_) ApplyChainRule();
+      machine_->Run(t, step_sizes_[t % kChunkSteps]);
+    }
+    if (weights_) UpdateWeights();
+    Observe(t);
+  }
+
+  HWY_NOINLINE void EndChunk() {
+    for (std::size_t i = 0; i < sum_.size(); ++i) sum_[i] += std::exchange(chunk_sum_[i], 0);
+  }
+
+  [[nodiscard]] Parameters After(std::uint64_t t, std::size_t lane) const {
+    const double averaged =
+        learner_.output == Output::kEma ? 1 : static_cast<double>(steps_ - first_averaged_);
+    Parameters result;
+    for (std::size_t i = lane; i < values_; i += lanes_) {
+      result.values.push_back(averages() && t == steps_ ? (sum_[i] + chunk_sum_[i]) / averaged
+                                                        : parameters_[i]);
+      if (t < watch_from_) continue;
+      result.lowest.push_back(lowest_[i]);
+      result.highest.push_back(highest_[i]);
+    }
+    return result;
+  }
+
+ private:
+  using D = hn::ScalableTag<Real>;
+  using V = hn::Vec<D>;
+
+  static constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+  [[nodiscard]] bool averages() const { return learner_.output != Output::kLast; }
+  [[nodiscard]] bool is_signed() const { return learner_.model == Parameterization::kSigned; }
+
+  // `factor` times the parameter at `place` to the power depth - 1.
+  HWY_INLINE V TimesSlope(V factor, std::size_t place) const {
+    const V v = hn::Load(D(), parameters_ + place);
+    for (int k = 1; k < learner_.depth; ++k) factor = hn::Mul(factor, v);
+    return factor;
+  }
+
+  HWY_INLINE void UpdateWeights() {
+    const D d;
+    for (std::size_t i = 0, half = dimension_ * lanes_; i < half; i += hn::Lanes(d)) {
+      V weight = TimesSlope(hn::Load(d, parameters_ + i), i);
+      if (is_signed())
+        weight = hn::Sub(weight, TimesSlope(hn::Load(d, parameters_ + half + i), half + i));
+      hn::Store(weight, d, weights_.get() + i);
+    }
+  }
+
+  HWY_INLINE void ApplyChainRule() {
+    const D d;
+    Real* gradient = machine_->Array(kGradient);
+    for (std::size_t i = 0, half = dimension_ * lanes_; i < half; i += hn::Lanes(d)) {
+      const V in_weight = hn::Load(d, gradient + i);
+      hn::Store(TimesSlope(in_weight, i), d, gradient + i);
+      if (is_signed()) hn::Store(TimesSlope(hn::Neg(in_weight), half + i), d, gradient + half + i);
+    }
+  }
+
+  HWY_INLINE void Observe(std::uint64_t t) {
+    const D d;
+    const Real* HWY_RESTRICT parameters = parameters_;
+    if (t >= watch_from_) {
+      for (std::size_t i = 0; i < values_; i += hn::Lanes(d)) {
+        const V value = hn::Load(d, parameters + i);
+        hn::Store(hn::Min(hn::Load(d, lowest_.get() + i), value), d, lowest_.get() + i);
+        hn::Store(hn::Max(hn::Load(d, highest_.get() + i), value), d, highest_.get() + i);
+      }
+    }
+    if (t < first_averaged_ || t >= end_of_averaged_) return;
+    const V share = hn::Set(d, shares_[t % kChunkSteps]);
+    Real* HWY_RESTRICT sum = chunk_sum_.get();
+    for (std::size_t i = 0, end = values_; i < end; i += hn::Lanes(d))
+      hn::Store(hn::MulAdd(share, hn::Load(d, parameters + i), hn::Load(d, sum + i)), d, sum + i);
+  }
+
+  Learner learner_;
+  std::size_t dimension_;
+  std::uint64_t steps_;
+  std::uint64_t first_averaged_ = FirstAveraged(learner_.output, steps_);
+  std::uint64_t end_of_averaged_ = learner_.output == Output::kEma ? steps_ + 1 : steps_;
+  std::uint64_t watch_from_ = learner_.watch_from.value_or(steps_ + 1);
+  std::size_t lanes_ = hn::Lanes(D());
+  std::size_t values_ = (is_signed() ? 2 : 1) * dimension_ * lanes_;
+  Real* parameters_ = nullptr;  // In one of the next two.
+  Lanewise<Real> plain_parameters_;
+  std::optional<Machine<Real>> machine_;
+  Lanewise<Real> weights_;  // Unless they are the parameters.
+  Lanewise<Real> lowest_ = Allocate<Real>(learner_.watch_from ? values_ : 1, kInfinity);
+  Lanewise<Real> highest_ = Allocate<Real>(learner_.watch_from ? values_ : 1, -kInfinity);
+  Lanewise<Real> chunk_sum_ = Allocate<Real>(averages() ? values_ : 1);
+  std::vector<double> sum_ = std::vector<double>(averages() ? values_ : 0);
+  Lanewise<Real> residual_ = Allocate<Real>(lanes_);
+  Lanewise<Real> shares_ = Allocate<Real>(kChunkSteps, 1);  // Of each iterate in the sum.
+  std::array<double, kChunkSteps> step_sizes_ = {};
+};
+
+}  // namespace ratecheck::core::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

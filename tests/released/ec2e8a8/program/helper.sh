@@ -1,0 +1,1 @@
+# A script that no command names.
