@@ -26,8 +26,11 @@ if(RATECHECK_SANITIZE)
   string(APPEND CMAKE_CXX_FLAGS " -fsanitize=address,undefined -fno-sanitize-recover=all")
   # With these checks, Highway's emulated vectors take eight minutes to compile. Its scalar target
   # stands in, as it does under GCC.
-  add_compile_definitions(HWY_BROKEN_EMU128=1 "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+  add_compile_definitions(HWY_BROKEN_EMU128=1)
 endif()
+# Each instruction set is one more copy of every kernel. Processors without AVX2, from before 2013,
+# get the scalar one.
+add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
 
 # Under pip in a conda environment, CMake would mix the system's headers with that one's libraries.
 if(SKBUILD AND EXISTS "${Python_ROOT_DIR}/conda-meta")

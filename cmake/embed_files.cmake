@@ -11,7 +11,7 @@ function(ratecheck_embed target function)
     string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "ratecheck/input/embedded.h"
+#include "ratecheck/input/files.h"
 std::vector<ratecheck::rates::EmbeddedFile> ratecheck::rates::@function@() {
   return {@entries@};
 }

@@ -15,7 +15,9 @@ ratecheck_add_library(engine hwy::hwy PUBLIC ratecheck::language)
 ratecheck_add_library(solvers PUBLIC ratecheck::engine)
 ratecheck_add_library(models
   hwy::hwy ratecheck::openblas ${CMAKE_DL_LIBS} ${boost} Eigen3::Eigen PUBLIC ratecheck::solvers)
-target_compile_definitions(ratecheck_models PRIVATE EIGEN_USE_BLAS)
+
+ratecheck_optimize(1 ratecheck_language)
+ratecheck_optimize(2 ratecheck_engine ratecheck_solvers ratecheck_models)
 
 # Users know the engine as ratecheck::core.
 add_library(ratecheck::core ALIAS ratecheck_engine)

@@ -29,13 +29,13 @@ ratecheck_add_library(fitting
 ratecheck_add_library(scaling
   PUBLIC ratecheck::tables)
 ratecheck_add_library(sources
-  ratecheck::uv ${json} PUBLIC ratecheck::language ratecheck::tables)
+  ratecheck::uv PUBLIC ratecheck::language ratecheck::tables)
 ratecheck_add_library(experiments
   PUBLIC ratecheck::models ratecheck::sources)
 ratecheck_add_library(claims
   tomlplusplus::tomlplusplus PUBLIC ratecheck::predictions ratecheck::sources)
 ratecheck_add_library(running
-  TBB::tbb ${json} PUBLIC ratecheck::claims)
+  TBB::tbb PUBLIC ratecheck::claims)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/src/*.cc)
 add_executable(ratecheck ${sources})
@@ -45,10 +45,10 @@ target_link_libraries(ratecheck PRIVATE
   ratecheck::experiments ratecheck::fitting ratecheck::running ratecheck::scaling
   CLI11::CLI11 fmt::fmt ratecheck::uv ${json})
 
-# The linker may take an inline function from any room for all, so none is left unoptimized, and
-# sources, which shares the JSON parser with tables, is optimized fully.
-ratecheck_optimize(1 ratecheck_predictions ratecheck_fitting ratecheck_scaling ratecheck_experiments
-  ratecheck_claims ratecheck_running ratecheck)
+# The linker may take an inline function from any room for all, so none is left unoptimized.
+ratecheck_optimize(g ratecheck_predictions ratecheck_fitting ratecheck_scaling ratecheck_sources
+  ratecheck_experiments ratecheck_claims ratecheck_running ratecheck)
+ratecheck_optimize(1 ratecheck_input ratecheck_tables)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
@@ -65,20 +65,20 @@ ratecheck_embed(ratecheck EmbeddedTemplates templates/*.toml templates/*.py temp
 
 set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 add_custom_target(ratecheck_commit
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${generated}/commit.h
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${generated}/commit.cc
           -P ${PROJECT_SOURCE_DIR}/cmake/write_commit.cmake
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${generated}/engine_digest.h
           "-DFLAGS=${compiler} $<CONFIG> ${CMAKE_CXX_FLAGS} ${Eigen3_VERSION} ${Boost_VERSION}"
           -P ${PROJECT_SOURCE_DIR}/cmake/write_engine_digest.cmake
-  BYPRODUCTS ${generated}/commit.h ${generated}/engine_digest.h
+  BYPRODUCTS ${generated}/commit.cc ${generated}/engine_digest.h
   VERBATIM)
-foreach(target IN ITEMS ratecheck ratecheck_experiments)
-  add_dependencies(${target} ratecheck_commit)
-  target_include_directories(${target} PRIVATE ${generated})
-endforeach()
-# A file with definitions of its own is compiled apart, so a new commit rebuilds only this one.
-set_source_files_properties(cli/src/this_build.cc PROPERTIES COMPILE_DEFINITIONS
-  "RATECHECK_VERSION=\"${PROJECT_VERSION}\";RATECHECK_COMPILER=\"${compiler}\"")
+add_dependencies(ratecheck_experiments ratecheck_commit)
+target_include_directories(ratecheck_experiments PRIVATE ${generated})
+# Apart, so that a new commit rebuilds nothing else.
+target_sources(ratecheck PRIVATE ${generated}/commit.cc)
+set_source_files_properties(${generated}/commit.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_definitions(ratecheck PRIVATE
+  RATECHECK_VERSION="${PROJECT_VERSION}" RATECHECK_COMPILER="${compiler}")
 
 if(NOT RATECHECK_SANITIZE)
   add_subdirectory(python)

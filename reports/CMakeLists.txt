@@ -1,7 +1,7 @@
 find_package(nlohmann_json 3.10 REQUIRED)
 
 ratecheck_add_library(. Boost::headers nlohmann_json::nlohmann_json PUBLIC ratecheck::verify)
-ratecheck_optimize(1 ratecheck_reports)
+ratecheck_optimize(g ratecheck_reports)
 
 option(RATECHECK_PDF "Write PDF with Cairo, if it is installed" ON)
 find_path(RATECHECK_CAIRO_HEADERS cairo-pdf.h PATH_SUFFIXES cairo)

@@ -54,7 +54,7 @@ add_library(fuzzers OBJECT fuzz/idx_fuzzer.cc fuzz/rate_fuzzer.cc fuzz/rule_fuzz
 ratecheck_configure(fuzzers)
 set_target_properties(fuzzers PROPERTIES UNITY_BUILD OFF)
 target_include_directories(fuzzers PRIVATE ${PROJECT_SOURCE_DIR}/rates/experiments/src ${PROJECT_SOURCE_DIR}/core/engine/src)
-target_link_libraries(fuzzers PRIVATE ratecheck::solvers ratecheck::input ratecheck::tables)
+target_link_libraries(fuzzers PRIVATE ratecheck::models ratecheck::input ratecheck::tables)
 
 if(RATECHECK_INSTALL)
   foreach(way IN ITEMS installed fetched deb)

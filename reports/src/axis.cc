@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <string_view>
 
 #include "canvas.h"
@@ -67,7 +66,7 @@ bool Axis::Shows(double value) const {
 
 double Axis::Transformed(double value) const {
   if (!logarithmic_) return value;
-  return value > 0 ? std::log10(value) : -std::numeric_limits<double>::infinity();
+  return value > 0 ? std::log10(value) : -HUGE_VAL;
 }
 
 double Axis::Pixel(double value) const {

@@ -1,14 +1,14 @@
-#include "calibration_tables.h"
+#include "sections.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>
 #include <set>
-#include <vector>
 
 #include "markup.h"
 #include "ratecheck/reports/summary.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -37,7 +37,7 @@ std::vector<Row> RateRows(const Calibration& calibration) {
   std::vector<Row> rows = {{"Family", "Cover", "FR", "FP", "Pass", "Far", "LS cover", "LS FR",
                             "LS FP", "Fixed FR", "Fixed FP"}};
   std::vector<FamilyRates> families = calibration.families;
-  families.insert(families.end(), {calibration.mean, calibration.three_looks});
+  Append(families, {calibration.mean, calibration.three_looks});
   for (const auto& [name, method, line, fixed] : families) {
     rows.push_back({name});
     for (const double value : {method.cover, method.false_refutation, method.false_pass,

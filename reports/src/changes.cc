@@ -1,12 +1,13 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "markup.h"
-#include "ratecheck/reports/ci.h"
+#include "ratecheck/reports/report.h"
 #include "ratecheck/reports/summary.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -34,7 +35,7 @@ std::string CountChanges(const Changes& changes) {
     if (const std::size_t count = changes.Count(wording.change); count > 0)
       parts.push_back(fmt::format("{} {}", count, wording.words));
   }
-  return fmt::format("Claims against the baseline: {}", fmt::join(parts, ", "));
+  return fmt::format("Claims against the baseline: {}", Join(parts, ", "));
 }
 
 std::vector<ClaimChange> WorthALine(const Changes& changes) {
@@ -45,9 +46,7 @@ std::vector<ClaimChange> WorthALine(const Changes& changes) {
   return claims;
 }
 
-std::string Findings(const ClaimChange& claim) {
-  return fmt::to_string(fmt::join(claim.findings, "; "));
-}
+std::string Findings(const ClaimChange& claim) { return Join(claim.findings, "; "); }
 
 }  // namespace
 

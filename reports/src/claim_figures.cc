@@ -1,4 +1,4 @@
-#include "claim_figures.h"
+#include "figure.h"
 
 #include <fmt/format.h>
 
@@ -9,6 +9,7 @@
 #include <string>
 
 #include "ratecheck/reports/summary.h"
+#include "ratecheck/verify/lists.h"
 #include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::reports {
@@ -139,9 +140,8 @@ Figure RateFigure(const CheckResult& check, const RateEvidence& rate) {
   Figure figure = SlopePanels(check, rate.axis_name);
   const SlopeFit& fit = rate.fit;
   if (fit.points.empty()) return figure;
-  const auto measured =
-      std::ranges::find(check.judgement.points, fit.points[0].size, &MeasuredPoint::size);
-  if (!check.judgement.quantile && measured != check.judgement.points.end() &&
+  const auto* measured = FindIn(check.judgement.points, fit.points[0].size, &MeasuredPoint::size);
+  if (!check.judgement.quantile && measured != nullptr &&
       std::abs(measured->estimate.mean / fit.points[0].adjusted.mean - 1) > 1e-9) {
     figure.panels[0].y_label +=
         fit.log_power ? " over its fitted logarithm" : ", adjusted as declared";
@@ -304,8 +304,8 @@ std::vector<Figure> Figures(const std::vector<CheckResult>& checks, const std::s
       if (!check.grid->rays.empty()) figures.push_back(RayFigure(*check.grid));
     } else if (judgement.rate) {
       figures.push_back(RateFigure(check, *judgement.rate));
-      const auto approach = std::ranges::find(approaches, check.quantity, &Approach::quantity);
-      if (approach != approaches.end() && !judgement.rate->fit.points.empty())
+      const auto* approach = FindIn(approaches, check.quantity, &Approach::quantity);
+      if (approach != nullptr && !judgement.rate->fit.points.empty())
         figures.back().outlook = Outlook(*approach, *judgement.rate);
     } else if (judgement.comparison) {
       figures.push_back(ComparisonFigure(check, *judgement.comparison));
@@ -339,9 +339,8 @@ std::vector<Plot> PlotsOf(const ClaimResult& claim) {
                      .map = check.grid->ratios});
   }
   const bool solver_counts = claim.solver && claim.solver->counts;
-  std::ranges::copy(Figures(claim.checks, title,
-                            solver_counts ? claim.solver->approaches : std::vector<Approach>()),
-                    std::back_inserter(plots));
+  Append(plots, Figures(claim.checks, title,
+                        solver_counts ? claim.solver->approaches : std::vector<Approach>()));
   return plots;
 }
 

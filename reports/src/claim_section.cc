@@ -1,13 +1,13 @@
-#include "claim_section.h"
+#include "sections.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "markup.h"
 #include "ratecheck/reports/summary.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -43,7 +43,7 @@ std::string SettingList(const std::vector<Setting>& settings, bool of_defaults =
     if (setting.is_default.has_value() == of_defaults && !(of_defaults && setting.text.empty()))
       items.push_back(MarkdownCode(fmt::format("{} = {}", setting.name, setting.text)));
   }
-  return fmt::to_string(fmt::join(items, ", "));
+  return Join(items, ", ");
 }
 
 std::string Basis(const ClaimResult& claim) {
@@ -62,8 +62,7 @@ std::string SettingText(const ClaimResult& claim, const ClaimResult* parent) {
   std::string text = SettingSentence(claim.experiment, claim.setting);
   if (parent != nullptr) {
     std::vector<Setting> own = claim.setting;
-    std::erase_if(own,
-                  [&](const Setting& s) { return std::ranges::count(parent->setting, s) > 0; });
+    std::erase_if(own, [&](const Setting& s) { return Contains(parent->setting, s); });
     text = fmt::format("That of its claim{}{}.", SettingList(own).empty() ? "" : ", but with ",
                        SettingList(own));
   }
@@ -95,7 +94,7 @@ std::string RayTables(const ClaimResult& claim) {
     if (!check.grid || check.grid->rays.empty()) continue;
     std::vector<Row> rows = {{"Ray", "Lies", "The ratio's trend", "Verdict"}};
     for (const Ray& ray : check.grid->rays) {
-      rows.push_back({fmt::to_string(rows.size()), MarkdownText(ray.name),
+      rows.push_back({fmt::format("{}", rows.size()), MarkdownText(ray.name),
                       MarkdownText(ray.finding), std::string(ToString(ray.verdict))});
     }
     text += MarkdownTable(rows) + '\n';
@@ -114,17 +113,15 @@ std::string KindSentence(const ClaimResult& claim) {
 }
 
 std::string WhatIsClaimed(const ClaimResult& claim) {
-  std::vector<std::string> assumptions(claim.assumptions.size());
-  std::ranges::transform(claim.assumptions, assumptions.begin(),
-                         [](const std::string& text) { return MarkdownCode(text); });
+  std::vector<std::string> assumptions =
+      Mapped(claim.assumptions, [](const std::string& text) { return MarkdownCode(text); });
   return MarkdownParagraph("Statement", MarkdownText(claim.statement)) +
          MarkdownParagraph("Kind", KindSentence(claim)) +
          MarkdownParagraph(claim.kind == kExtensionKind ? "Prompted by" : "Source",
                            MarkdownText(claim.source)) +
          QuoteParagraph(claim) +
-         MarkdownParagraph(
-             "Assumptions, met at every size",
-             claim.checks.empty() ? "" : fmt::to_string(fmt::join(assumptions, ", ")));
+         MarkdownParagraph("Assumptions, met at every size",
+                           claim.checks.empty() ? "" : Join(assumptions, ", "));
 }
 
 // For an upper bound that holds, what it leaves to spare. For a slope that must be more than
@@ -152,7 +149,7 @@ std::string Caveats(const ClaimResult& claim) {
   std::vector<std::string> caveats;
   const auto add = [&](std::string_view label, const std::string& text) {
     const std::string paragraph = MarkdownParagraph(label, MarkdownText(text));
-    if (std::ranges::count(caveats, paragraph) == 0) caveats.push_back(paragraph);
+    if (!Contains(caveats, paragraph)) caveats.push_back(paragraph);
   };
   for (const CheckResult& check : claim.checks) {
     add("What the data show", WhatIsShown(check.judgement));
@@ -168,15 +165,15 @@ std::string Caveats(const ClaimResult& claim) {
     add("Tolerance", check.tolerance_reason);
     add("How loose", Slack(check));
   }
-  return fmt::to_string(fmt::join(caveats, ""));
+  return Join(caveats, "");
 }
 
 // Empty for a size that the fit did not use.
 template <typename Part>
 std::string FitCell(const SlopeFit& fit, double size, Part FitPoint::*part) {
-  const auto point = std::ranges::find(fit.points, size, &FitPoint::size);
+  const auto* point = FindIn(fit.points, size, &FitPoint::size);
   const std::optional<Estimate> estimate =
-      point == fit.points.end() ? std::nullopt : std::optional<Estimate>((*point).*part);
+      point == nullptr ? std::nullopt : std::optional<Estimate>((*point).*part);
   return estimate ? WithError(*estimate) : "";
 }
 

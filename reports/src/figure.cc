@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "axis.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -94,10 +95,9 @@ void DrawSeries(Canvas& canvas, const Series& series, const Axis& x_axis, const 
 void DrawPanel(Canvas& canvas, const Panel& panel, const Axis& x_axis, double top, double bottom) {
   std::vector<double> heights;
   for (const Series& series : panel.series) {
-    for (const Mark& mark : series.marks)
-      heights.insert(heights.end(), {mark.y, mark.low, mark.high});
+    for (const Mark& mark : series.marks) Append(heights, {mark.y, mark.low, mark.high});
   }
-  for (const Band& band : panel.bands) heights.insert(heights.end(), {band.y.lower, band.y.upper});
+  for (const Band& band : panel.bands) Append(heights, {band.y.lower, band.y.upper});
   const Axis y_axis(panel.logarithmic, heights, bottom, top);
   const double right = canvas.sheet.right;
 

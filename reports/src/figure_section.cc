@@ -1,12 +1,12 @@
-#include "figure_section.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
-#include "claim_section.h"
+#include <algorithm>
 #include "markup.h"
 #include "ratecheck/reports/summary.h"
+#include "sections.h"
 
 namespace ratecheck::reports {
 namespace {

@@ -1,4 +1,4 @@
-#include "heat_map.h"
+#include "figure.h"
 
 #include <fmt/format.h>
 
@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "axis.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -117,11 +118,10 @@ class HeatMapPainter {
     for (std::size_t i = 0; i < std::min(map_.regions.size(), map_.cells.size()); ++i) {
       const std::string& name = map_.regions[i];
       if (name.empty() || map_.columns.empty()) continue;
-      if (std::ranges::count(names, name) == 0) names.push_back(name);
+      if (!Contains(names, name)) names.push_back(name);
       const auto [x, y] = Centre(i);
       const bool light = !colours_.Shows(map_.cells[i]) || colours_.Pixel(map_.cells[i]) > kLight;
-      canvas_.Text({x - width_ / 2 + 4, y - height_ / 2 + 11},
-                   Letter(std::ranges::find(names, name) - names.begin()),
+      canvas_.Text({x - width_ / 2 + 4, y - height_ / 2 + 11}, Letter(IndexOf(names, name)),
                    {.colour = OnShade(light), .size = 9});
     }
     double y = bottom_ + 42;

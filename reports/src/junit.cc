@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "markup.h"
-#include "ratecheck/reports/ci.h"
+#include "ratecheck/reports/report.h"
 #include "ratecheck/reports/summary.h"
 
 namespace ratecheck::reports {

@@ -15,8 +15,9 @@
 #include <random>
 #include <system_error>
 
-#include "layout.h"
-#include "ratecheck/reports/results_json.h"
+#include "ratecheck/reports/plot.h"
+#include "ratecheck/verify/lists.h"
+#include "site_map.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -239,7 +240,7 @@ void Output::WriteReport(const fs::path& folder, std::vector<File> files) const 
         fs::rename(staging.path() / file.path, folder / file.path);
     }
     for (const std::string& path : earlier) {
-      if (std::ranges::count(files, path, &File::path) == 0) fs::remove(folder / path);
+      if (!Contains(files, path, &File::path)) fs::remove(folder / path);
     }
   } catch (const fs::filesystem_error& error) {
     Rethrow("write the report to", folder, error);
@@ -267,6 +268,26 @@ void SetOutdated(const fs::path& folder, bool outdated) {
 bool IsOutdated(const fs::path& folder) {
   std::error_code absent;
   return fs::exists(folder / kOutdatedName, absent);
+}
+
+// Knows ratecheck's own files by what every release has put into them.
+
+std::optional<FileKind> KindOf(std::string_view content) {
+  const auto is = [&](std::string_view start, std::string_view part) {
+    return content.starts_with(start) && content.find(part) != std::string_view::npos;
+  };
+  if (is("<svg xmlns", R"(<rect class="paper" width=)")) return FileKind::kSvg;
+  if (is("%PDF", "20000101000000Z)")) return FileKind::kPdf;  // Its fixed date.
+  if (is(kCurvesHeading, "") || is(kMapHeading, "")) return FileKind::kCsv;
+  if (is("<?xml", R"(<testsuites name="ratecheck")")) return FileKind::kJunit;
+  if (is("### ", " Claims against the baseline: ")) return FileKind::kSummary;
+  if (is(kIndexMarker, "")) return FileKind::kPage;
+  try {
+    static_cast<void>(ResultsFromJson(content));
+    return FileKind::kResults;
+  } catch (const MalformedResults&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace ratecheck::reports

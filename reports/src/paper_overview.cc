@@ -1,14 +1,13 @@
-#include "paper_overview.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
-#include "claim_section.h"
 #include "markup.h"
 #include "ratecheck/reports/summary.h"
+#include "ratecheck/verify/lists.h"
+#include "sections.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -84,9 +83,9 @@ class Overview {
       if (!statement.note.empty()) lines.push_back(MarkdownText(statement.note));
       if (!ours.empty())
         lines.push_back(
-            fmt::format("*Our own statements, not the paper's:*<br>{}", fmt::join(ours, "<br>")));
-      rows.push_back({MarkdownText(statement.name), MarkdownText(statement.says),
-                      fmt::to_string(fmt::join(lines, "<br>"))});
+            fmt::format("*Our own statements, not the paper's:*<br>{}", Join(ours, "<br>")));
+      rows.push_back(
+          {MarkdownText(statement.name), MarkdownText(statement.says), Join(lines, "<br>")});
     }
     return rows.size() > 1 ? "## The paper, statement by statement\n\n" + MarkdownTable(rows) + '\n'
                            : "";
@@ -171,7 +170,7 @@ class Overview {
          {std::pair(Group::kFails, "Refuted"), std::pair(Group::kNotReproduced, "Not seen in"),
           std::pair(Group::kOpen, "Undecided")}) {
       if (links.contains(group))
-        add(group, fmt::format("{} {}: {}.", says, word, fmt::join(links[group], ", ")));
+        add(group, fmt::format("{} {}: {}.", says, word, Join(links[group], ", ")));
     }
     if (not_run > 0 && links.empty()) add(Group::kOpen, says + " Not run.");
     if (!links.contains(Group::kHolds)) return;
@@ -180,7 +179,7 @@ class Overview {
       qualifier = corrected ? "as corrected" : "in part";
     add(qualifier.empty() ? Group::kHolds : Group::kQualified,
         fmt::format("{} Holds{}{}: {}{}.", says, qualifier.empty() ? "" : " ", qualifier,
-                    fmt::join(links[Group::kHolds], ", "),
+                    Join(links[Group::kHolds], ", "),
                     not_run > 0 ? fmt::format("; {} more not run", not_run) : ""));
   }
 

@@ -1,7 +1,6 @@
-#include "ratecheck/reports/paper_tables.h"
+#include "ratecheck/reports/report.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +9,7 @@
 
 #include "markup.h"
 #include "ratecheck/reports/summary.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -43,7 +43,7 @@ class Typesetter {
     if (!latex_) return MarkdownTable(rows, columns[0] == 'r');
     std::string table = fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n", columns);
     for (const Row& row : rows) {
-      table += fmt::format("{} \\\\\n", fmt::join(row, " & "));
+      table += fmt::format("{} \\\\\n", Join(row, " & "));
       if (&row == &rows.front()) table += "\\hline\n";
     }
     return table + "\\hline\n\\end{tabular}\n";
@@ -104,9 +104,9 @@ class ConvergenceColumns {
     double ratio = values_.at(to).mean / values_.at(from).mean;
     double distance = fit_ != nullptr && fit_->factor ? to - from : std::log(to / from);
     if (fit_ == nullptr) return std::log(ratio) / (TendsToZero(judgement_) ? distance : -distance);
-    const auto start = std::ranges::find(fit_->points, from, &FitPoint::size);
-    const auto end = std::ranges::find(fit_->points, to, &FitPoint::size);
-    if (start != fit_->points.end() && end != fit_->points.end()) {
+    const auto* start = FindIn(fit_->points, from, &FitPoint::size);
+    const auto* end = FindIn(fit_->points, to, &FitPoint::size);
+    if (start != nullptr && end != nullptr) {
       ratio = end->adjusted.mean / start->adjusted.mean;
       if (!fit_->factor) distance = std::log(end->axis / start->axis);
     } else if (std::ranges::any_of(fit_->points, [&](const FitPoint& p) { return !IsPlain(p); })) {

@@ -4,8 +4,7 @@
 
 #include <set>
 
-#include "claim_figures.h"
-#include "heat_map.h"
+#include "figure.h"
 #include "markup.h"
 
 namespace ratecheck::reports {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <algorithm>
 #include "markup.h"
 #include "ratecheck/reports/plot.h"
 

@@ -5,6 +5,7 @@
 
 #include "canvas.h"
 #include "markup.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 // browser's differ.
 std::string Theme(std::uint32_t Colour::*shade) {
   std::vector<Colour> colours = {kPaper, kWords, kGrid, kFrame};
-  colours.insert(colours.end(), kInks.begin(), kInks.end());
+  Append(colours, kInks);
   std::string rules;
   for (const Colour& colour : colours)
     rules += fmt::format(".{}{{color:#{:06x}}}", colour.name, colour.*shade);

@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "calibration_tables.h"
-#include "claim_figures.h"
-#include "claim_section.h"
-#include "figure_section.h"
-#include "layout.h"
+#include "figure.h"
 #include "markup.h"
-#include "paper_overview.h"
 #include "ratecheck/reports/report.h"
-#include "ratecheck/reports/results_json.h"
 #include "ratecheck/reports/summary.h"
 #include "ratecheck/verify/judge.h"
+#include "ratecheck/verify/lists.h"
+#include "sections.h"
 #include "site_map.h"
 
 namespace ratecheck::reports {
@@ -73,12 +69,12 @@ class Renderer {
     std::vector<Row> gallery = {{"Picture", "Result"}};
     std::string sections;
     for (const std::string& title : PaperTitles()) {
-      const auto paper = std::ranges::find(results_.papers, title, &PaperResult::title);
+      const auto* paper = FindIn(results_.papers, title, &PaperResult::title);
       const std::size_t first_plot = files_.size();
-      const std::string claims = ClaimSections(title, paper != results_.papers.end());
+      const std::string claims = ClaimSections(title, paper != nullptr);
       const std::size_t first_figure = files_.size();
       const std::string figures = FigureSections(title);
-      if (paper == results_.papers.end()) {
+      if (paper == nullptr) {
         const char* untitled = claims.empty() ? "Figures" : "Claims";
         sections += fmt::format("## {}\n\n{}{}", title.empty() ? untitled : MarkdownText(title),
                                 claims, figures);
@@ -96,7 +92,7 @@ class Renderer {
     index += Provenance(results_) + sections;
     if (results_.calibration) index += CalibrationSection(*results_.calibration);
     index.pop_back();  // The blank line after the last paragraph.
-    files_.insert(files_.end(), pages.begin(), pages.end());
+    Append(files_, pages);
     files_.push_back({std::string(kResultsName), ToJson(results_)});
     files_.push_back({std::string(kIndexName), index});
     return std::move(files_);
@@ -107,7 +103,7 @@ class Renderer {
   [[nodiscard]] std::vector<std::string> PaperTitles() const {
     std::vector<std::string> titles;
     const auto add = [&](const std::string& title) {
-      if (std::ranges::count(titles, title) == 0) titles.push_back(title);
+      if (!Contains(titles, title)) titles.push_back(title);
     };
     for (const ClaimResult& claim : results_.claims) add(claim.paper);
     for (const FigureResult& figure : results_.figures) add(figure.paper);

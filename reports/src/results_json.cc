@@ -1,4 +1,4 @@
-#include "ratecheck/reports/results_json.h"
+#include "ratecheck/reports/report.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "ratecheck/reports/summary.h"
 #include "results_fields.h"

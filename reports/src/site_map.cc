@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
-#include "layout.h"
+#include <cstdint>
 #include "markup.h"
 #include "ratecheck/reports/report.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::reports {
 namespace {
@@ -20,10 +20,17 @@ std::string UniqueSlug(const std::string& text, std::set<std::string>& taken) {
   return slug;
 }
 
-template <typename Item>
-const Item* Find(const std::vector<Item>& items, const std::string& id) {
-  const auto item = std::ranges::find(items, id, &Item::id);
-  return item == items.end() ? nullptr : &*item;
+constexpr std::size_t kHashDigits = 12;
+
+// FNV-1a. Unlike std::hash it gives the same names in every build.
+std::uint64_t Hash(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return hash;
+}
+
+std::string Ending(std::string_view svg) {
+  return fmt::format(".{:0{}x}.svg", Hash(svg) >> (64 - 4 * kHashDigits), kHashDigits);
 }
 
 }  // namespace
@@ -56,10 +63,22 @@ std::string SiteMap::Link(const std::string& text, const std::string& id,
   return fmt::format("[{}]({}#{})", text, page == from_page ? "" : page, anchor);
 }
 
-const ClaimResult* SiteMap::Claim(const std::string& id) const { return Find(results_.claims, id); }
+const ClaimResult* SiteMap::Claim(const std::string& id) const {
+  return FindIn(results_.claims, id, &ClaimResult::id);
+}
 
-const FigureResult* SiteMap::Figure(const std::string& id) const {
-  return Find(results_.figures, id);
+std::string PlotPath(std::string_view claim_id, std::string_view svg) {
+  return fmt::format("{}/{}{}", kPlotFolder, Slug(claim_id), Ending(svg));
+}
+
+std::string PagePath(std::string_view slug) { return fmt::format("paper-{}.md", slug); }
+
+bool IsPageName(std::string_view file_name) {
+  return file_name.starts_with("paper-") && file_name.ends_with(".md");
+}
+
+bool IsPlotPathOf(std::string_view path, std::string_view svg) {
+  return path.ends_with(Ending(svg));
 }
 
 }  // namespace ratecheck::reports

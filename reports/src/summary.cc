@@ -1,12 +1,11 @@
 #include "ratecheck/reports/summary.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
-#include <vector>
 
+#include "ratecheck/verify/lists.h"
 #include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::reports {
@@ -47,7 +46,7 @@ std::string Evidence(const ClaimResult& claim) {
   }
   if (diverged > 0 && diverged < runs)
     text += fmt::format(" ({} diverged; means over survivors)", diverged);
-  if (std::ranges::count(claim.setting, Setting{kMethodSetting, "solve"}) > 0 &&
+  if (Contains(claim.setting, Setting{kMethodSetting, "solve"}) &&
       claim.experiment != kCommandExperiment)
     text += "; by the solver";
   if (claim.cache) text += "; " + kFromTheCache;
@@ -139,7 +138,7 @@ std::string Tally(const Results& results) {
   add("inconclusive", [](const ClaimResult& c) { return c.verdict == Verdict::kInconclusive; });
   add("not run", [](const ClaimResult& c) { return !c.verdict; });
   return fmt::format("{} of {} as expected: {}.", count(&ClaimResult::as_expected),
-                     results.claims.size(), fmt::join(parts, ", "));
+                     results.claims.size(), Join(parts, ", "));
 }
 
 std::string TerminalSummary(const Results& results, bool colour) {

@@ -3,7 +3,6 @@
 
 #include <tuple>
 
-#include "data_files.h"
 #include "data_sets.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/files.h"

@@ -5,7 +5,7 @@
 #include <functional>
 #include <numeric>
 
-#include "data_files.h"
+#include "data_sets.h"
 #include "ratecheck/input/errors.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <tuple>
 
-#include "data_files.h"
+#include "data_sets.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/tables/table_curves.h"
 #include "ratecheck/verify/judge.h"

@@ -4,7 +4,6 @@
 
 #include "ratecheck/reports/output.h"
 #include "ratecheck/reports/report.h"
-#include "ratecheck/reports/results_json.h"
 #include "ratecheck/verify/judge.h"
 #include "support/scratch.h"
 #include "verify/curves.h"

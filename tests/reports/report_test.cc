@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "ratecheck/reports/output.h"
-#include "ratecheck/reports/results_json.h"
 #include "ratecheck/reports/summary.h"
 #include "ratecheck/verify/judge.h"
 #include "support/property.h"

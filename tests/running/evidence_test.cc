@@ -5,10 +5,9 @@
 
 #include "claims/plans.h"
 #include "curves.h"
-#include "optimum.h"
+#include "point_formula.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/running/check_claims.h"
-#include "ratecheck/running/measure_figures.h"
 #include "support/property.h"
 #include "support/small_claim.h"
 

@@ -7,7 +7,6 @@
 #include "claims/plans.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/running/check_claims.h"
-#include "ratecheck/running/measure_figures.h"
 #include "support/property.h"
 #include "support/small_claim.h"
 

@@ -2,8 +2,7 @@
 
 #include <cmath>
 
-#include "program_output.h"
-#include "program_table.h"
+#include "program.h"
 #include "ratecheck/sources/process.h"
 
 namespace ratecheck::rates {

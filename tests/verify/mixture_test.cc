@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "explanations.h"
+#include "rates/explanations.h"
 #include "support/property.h"
 #include "verify/curves.h"
 

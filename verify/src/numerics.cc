@@ -1,6 +1,5 @@
-#include "ratecheck/verify/numerics.h"
+#include "ratecheck/verify/statistics.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace ratecheck::internal {

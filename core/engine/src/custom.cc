@@ -1,8 +1,8 @@
 #include "ratecheck/core/custom.h"
 
 #include <cmath>
-#include <numbers>
 
+#include "ratecheck/core/distribution.h"
 #include "ratecheck/core/gaussian.h"
 #include "ratecheck/core/rule_inputs.h"
 #include "ratecheck/core/script_parser.h"
@@ -23,7 +23,7 @@ double LossAt(const Script& loss, std::span<const double> parameters, std::uint6
       const Op op = loss.nodes[k].op;
       double& value = values[i][k];
       if (op == Op::kNormal || op == Op::kUniform) stream.Fill(std::span(&value, 1));
-      if (op == Op::kUniform) value = std::erfc(value / std::numbers::sqrt2) / 2;
+      if (op == Op::kUniform) value = UniformOf(value);
     }
   }
   EvaluateAtEachCoordinate(loss, values);

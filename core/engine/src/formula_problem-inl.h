@@ -1,12 +1,5 @@
 // The problem whose stochastic gradient is a formula.
-
-// Highway includes this file once for each target, so the guard toggles.
-#if defined(RATECHECK_FORMULA_PROBLEM_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef RATECHECK_FORMULA_PROBLEM_INL_H_
-#undef RATECHECK_FORMULA_PROBLEM_INL_H_
-#else
-#define RATECHECK_FORMULA_PROBLEM_INL_H_
-#endif
+// Only sgd_loop.cc includes it, once for each target.
 
 #include <hwy/highway.h>
 
@@ -85,5 +78,3 @@ class FormulaProblem {
 
 }  // namespace ratecheck::core::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,12 +1,5 @@
 // The problem whose examples are drawn in the lanes: independent Gaussian inputs.
-
-// Highway includes this file once for each target, so the guard toggles.
-#if defined(RATECHECK_GAUSSIAN_PROBLEM_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef RATECHECK_GAUSSIAN_PROBLEM_INL_H_
-#undef RATECHECK_GAUSSIAN_PROBLEM_INL_H_
-#else
-#define RATECHECK_GAUSSIAN_PROBLEM_INL_H_
-#endif
+// Only sgd_loop.cc includes it, once for each target.
 
 #include <hwy/highway.h>
 
@@ -237,5 +230,3 @@ class GaussianProblem {
 
 }  // namespace ratecheck::core::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,7 +1,5 @@
 #include "ratecheck/core/rule.h"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 #include "ratecheck/core/rule_inputs.h"

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "ratecheck/core/pieces.h"
-#include "ratecheck/core/power_sum.h"
 
 namespace ratecheck::core {
 namespace {

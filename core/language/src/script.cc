@@ -1,7 +1,6 @@
 #include "ratecheck/core/script.h"
 
 #include <bit>
-#include <utility>
 
 namespace ratecheck::core {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <vector>
 
 #include "ratecheck/core/power_law.h"
 #include "ratecheck/core/random_features.h"

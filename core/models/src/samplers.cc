@@ -1,7 +1,6 @@
 #include "samplers.h"
 
 #include <algorithm>
-#include <numbers>
 #include <numeric>
 
 #include "ratecheck/core/batch_shortcut.h"
@@ -43,9 +42,10 @@ class ExampleStream {
     if (regression_.one_hot) {
       PickCoordinates();
     } else {
-      labels_.noalias() = signal_.transpose() * draws_.topRows(order_);
+      labels_ = Product(signal_.transpose(), draws_.topRows(order_));
       if (mixing_.size() > 0) {
-        inputs_.noalias() = mixing_ * draws_.topRows(order_);
+        inputs_.resize(order_, count);
+        Blas<double>::Multiply(mixing_, draws_.topRows(order_), inputs_);
       } else {
         inputs_ = roots_.asDiagonal() * draws_.topRows(order_);
       }
@@ -66,9 +66,9 @@ class ExampleStream {
     inputs_.setZero(order_, draws_.cols());
     labels_.resize(draws_.cols());
     for (Index k = 0; k < draws_.cols(); ++k) {
-      const double uniform = std::erfc(draws_(0, k) / std::numbers::sqrt2) / 2;
       const Index i = std::min<Index>(
-          order_ - 1, std::ranges::upper_bound(cumulative_, uniform) - cumulative_.begin());
+          order_ - 1,
+          std::ranges::upper_bound(cumulative_, UniformOf(draws_(0, k))) - cumulative_.begin());
       inputs_(i, k) = 1;
       labels_[k] = regression_.targets[i];
     }
@@ -128,8 +128,9 @@ class FreshExamples : public Sampler {
     if (regression_.basis.empty()) {
       AsVector(gradient) = pull;
     } else {
-      AsVector(gradient) =
-          Matrix<double>::Map(regression_.basis.data(), pull.size(), pull.size()) * pull;
+      Blas<double>::Multiply(
+          Matrix<double>::Map(regression_.basis.data(), pull.size(), pull.size()), pull,
+          AsVector(gradient));
     }
     return pull.dot(AsVector(errors));
   }
@@ -146,8 +147,8 @@ std::vector<double> ErrorsOf(const Regression& regression, std::span<const doubl
   std::vector<double> errors(weights.begin(), weights.end());
   if (!regression.basis.empty()) {
     const Index order = std::ssize(weights);
-    AsVector(errors) =
-        Matrix<double>::Map(regression.basis.data(), order, order).transpose() * AsVector(weights);
+    Blas<double>::Multiply(Matrix<double>::Map(regression.basis.data(), order, order).transpose(),
+                           AsVector(weights), AsVector(errors));
   }
   AsVector(errors) -= AsVector(regression.targets);
   return errors;
@@ -198,8 +199,7 @@ TrainingSet::TrainingSet(const Regression& regression, std::size_t examples, std
     drawn.col(k) = stream.input();
     labels_[k] = stream.label();
   }
-  Matrix<double> design = drawn.transpose();
-  best_ = LeastSquaresOfLeastNorm(Entries(design), Entries(labels_));
+  best_ = LeastSquaresOfLeastNorm(drawn.transpose(), Entries(labels_));
   fit_.emplace(std::move(drawn));
 }
 
@@ -215,12 +215,13 @@ std::vector<double> TrainingSet::Fit(double ridge) {
 }
 
 double TrainingSet::Risk(std::span<const double> weights) const {
-  return (AsVector(weights).transpose() * inputs() - labels_).array().square().mean();
+  return (Product(AsVector(weights).transpose(), inputs()) - labels_).array().square().mean();
 }
 
 // A difference of two risks would lose a small gap in rounding.
 double TrainingSet::Gap(std::span<const double> weights) const {
-  return ((AsVector(weights) - AsVector(best_)).transpose() * inputs()).array().square().mean();
+  const Eigen::VectorXd error = AsVector(weights) - AsVector(best_);
+  return Product(error.transpose(), inputs()).array().square().mean();
 }
 
 }  // namespace ratecheck::core

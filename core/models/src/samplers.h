@@ -7,7 +7,6 @@
 
 #include "matrix.h"
 #include "ratecheck/core/sgd_loop.h"
-#include "ridge_fit.h"
 
 namespace ratecheck::core {
 

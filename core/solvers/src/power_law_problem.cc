@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "ratecheck/core/power_sum.h"
+#include "ratecheck/core/pieces.h"
 #include "ratecheck/core/regression.h"
 
 namespace ratecheck::core {

@@ -11,7 +11,7 @@
 #include <ranges>
 #include <utility>
 
-#include "ratecheck/core/power_sum.h"
+#include "ratecheck/core/pieces.h"
 
 namespace ratecheck::core {
 namespace {

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "ratecheck/input/digest.h"
-#include "ratecheck/input/embedded.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/files.h"
 
@@ -18,8 +17,8 @@ namespace {
 
 constexpr std::size_t kLargestClaimFile = 1 << 20;
 
-void Append(std::string_view text, const std::string& name, const std::string& file,
-            SourceSet& sources, Selection& selection) {
+void AddFile(std::string_view text, const std::string& name, const std::string& file,
+             SourceSet& sources, Selection& selection) {
   ClaimFile parsed = ParseClaimFile(text, name, sources);
   selection.digest = Digest(selection.digest.append(text));
   for (ClaimSpec& spec : parsed.claims) {
@@ -83,12 +82,11 @@ bool IsClaimFile(const std::string& argument) {
 // An id is first taken as it stands, since it may itself hold * or [.
 std::vector<Selected> Matching(std::vector<Selected> claims,
                                const std::vector<std::string>& patterns) {
-  std::vector<std::string> ids;
-  ids.reserve(claims.size());
-  for (const Selected& claim : claims) ids.push_back(claim.spec.record.id);
+  std::vector<std::string> ids =
+      Mapped(claims, [&](const Selected& claim) { return claim.spec.record.id; });
   std::set<std::string> matched;
   for (const std::string& pattern : patterns) {
-    const bool exact = std::ranges::count(ids, pattern) > 0;
+    const bool exact = Contains(ids, pattern);
     bool found = false;
     for (Selected& claim : claims) {
       const std::string& id = claim.spec.record.id;
@@ -117,10 +115,10 @@ Selection SelectClaims(SourceSet& sources, const std::vector<std::string>& argum
   Selection selection;
   if (arguments.empty() || !patterns.empty()) {
     for (const auto& [name, text] : BuiltInFiles())
-      Append(text, std::string(name), "", sources, selection);
+      AddFile(text, std::string(name), "", sources, selection);
   }
   for (const std::string& file : files)
-    Append(ReadFile(file, kLargestClaimFile), file, file, sources, selection);
+    AddFile(ReadFile(file, kLargestClaimFile), file, file, sources, selection);
   for (PaperSpec& paper : selection.papers) ResolveStatements(paper, selection.claims);
 
   const std::vector<Selected> all = selection.claims;

@@ -1,13 +1,9 @@
 #include "claim_plan.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
-#include "search_plan.h"
 #include "spec_reader.h"
 
 namespace ratecheck::rates {
@@ -66,7 +62,7 @@ void CheckSweep(const ClaimSpec& claim, const Evidence& evidence, const std::str
   if (count > 1 && SizeChangesNothing(evidence.sweep)) {
     Reject(claim.where,
            "in {}, sweeping {} changes no parameter; sweep one of {}, or use {} in a formula",
-           claim.record.id, claim.sweep, fmt::join(Names(claim.source->keys), ", "), claim.sweep);
+           claim.record.id, claim.sweep, Join(Names(claim.source->keys), ", "), claim.sweep);
   }
 }
 
@@ -87,6 +83,31 @@ void RestOnSolver(const ClaimSpec& claim, Evidence& evidence) {
   if (std::ranges::any_of(evidence.checks, &Check::about_single_runs))
     Reject(claim.where, "a solver gives only means; remove quantile and probability, or method");
   evidence.judge_options.may_round_off = false;
+}
+
+constexpr std::size_t kMostRows = 100;
+
+void CheckIsAboutAGrid(const ClaimSpec& claim, const EffectiveClaim& effective) {
+  const std::vector<std::string> keys = {"rate", "of", "floor", "tolerance", "tolerance_reason"};
+  for (const PredictionSpec& prediction : effective.layer.predictions) {
+    if (!prediction.entries.Has("of")) {
+      Reject(
+          prediction.where,
+          R"(in two variables a prediction is a formula, as in rate = "Theta", of = "{}^-1 + {}^-1")",
+          claim.sweep, claim.second_sweep);
+    }
+    for (const auto& [key, entry] : prediction.entries.items()) {
+      if (!Contains(keys, key))
+        Reject(entry.where, "{} does not go with two swept names; remove it", key);
+    }
+  }
+  for (const auto& [name, entry] : claim.ceilings.items()) {
+    if (name != "diverged") Reject(entry.where, "in two variables only diverged has a ceiling");
+  }
+  for (const Sizes* sizes : {&effective.sizes, &effective.rows}) {
+    if (sizes->values.size() < kFewestSizes || sizes->values.size() > kMostRows)
+      Reject(sizes->where, "give each swept name from {} to {} sizes", kFewestSizes, kMostRows);
+  }
 }
 
 }  // namespace
@@ -176,6 +197,31 @@ void PlanClaim(const ClaimSpec& claim, const BudgetSpec& budget,
   plan.simulated.judge_options.looks = budget.looks;
   plan.result.looks_planned = budget.looks;
   if (claim.solver) PlanSolver(claim, effective, applied, plan);
+}
+
+// A claim in two variables is a sweep of the first for each value of the second.
+
+Evidence MakeGridEvidence(const ClaimSpec& claim, const EffectiveClaim& effective,
+                          ClaimResult& described) {
+  CheckIsAboutAGrid(claim, effective);
+  Evidence grid;
+  for (const EffectiveClaim& row : RowsOf(claim, effective)) {
+    const Evidence along = MakeEvidence(claim, row, described);
+    if (grid.rows.empty()) {
+      grid = along;
+    } else {
+      for (std::size_t c = 0; c < grid.checks.size(); ++c)
+        grid.checks[c].of.push_back(along.checks[c].of[0]);
+    }
+    grid.rows[row.rows.values[0]] = along.sweep;
+  }
+  grid.row_name = claim.second_sweep;
+  if (!claim.search && grid.sweep.setups == grid.rows.rbegin()->second.setups) {
+    Reject(claim.where, "in {0}, sweeping {1} changes no parameter; use {1} in one",
+           claim.record.id, grid.row_name);
+  }
+  std::erase_if(described.setting, [&](const Setting& s) { return s.name == grid.row_name; });
+  return grid;
 }
 
 }  // namespace ratecheck::rates

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ratecheck/claims/plan.h"
+#include "ratecheck/claims/sweep.h"
 
 namespace ratecheck::rates {
 
@@ -32,5 +33,20 @@ void DescribeClaim(const ClaimSpec& claim, const EffectiveClaim& effective, Scop
 // For a plan that has its simulation.
 void PlanSolver(const ClaimSpec& claim, const EffectiveClaim& simulated,
                 std::vector<Assignment> applied, Plan& plan);
+
+// From a search's formulas to the settings that it starts from. All of it throws InputError.
+
+// The names at one size, and with a search in the middle of its grid.
+Scope MiddleScope(const ClaimSpec& claim, const EffectiveClaim& effective, const OtherCurve& curve,
+                  double size);
+
+// `formulas` are the observed ones of the sweep, whose constants each trial gets for itself.
+Search MakeSearch(const ClaimSpec& claim, const EffectiveClaim& effective, const OtherCurve& curve,
+                  const std::vector<Observed>& formulas, Scopes& middles);
+
+// One that the formula's value changes with by more than that power, also through a definition, or
+// nothing.
+std::string SearchedKeyIn(const Entry& formula, double most_power, const ClaimSpec& claim,
+                          const EffectiveClaim& effective);
 
 }  // namespace ratecheck::rates

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "ratecheck/claims/catalog.h"
-#include "ratecheck/input/embedded.h"
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/files.h"
 #include "ratecheck/input/text.h"
 #include "toml_table.h"
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "claim_plan.h"
-#include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 
 namespace ratecheck::rates {
@@ -79,7 +78,7 @@ void DescribeClaim(const ClaimSpec& claim, const EffectiveClaim& effective, Scop
   const Setup first = scopes.begin()->second.MakeSetup();
   result.setting = SettingOf(claim, effective.layer.values, &first);
   for (const auto& [name, entry] : claim.observed.items()) {
-    if (std::ranges::count(effective.layer.predictions, name, &PredictionSpec::quantity) > 0)
+    if (Contains(effective.layer.predictions, name, &PredictionSpec::quantity))
       result.setting.push_back({name, entry.text});
   }
   for (const auto& item : effective.layer.values.items()) {
@@ -94,8 +93,7 @@ void DescribeClaim(const ClaimSpec& claim, const EffectiveClaim& effective, Scop
   if (claim.search || !claim.second_sweep.empty()) result.columns.clear();
   for (const PredictionSpec& prediction : effective.layer.predictions) {
     const Entry* clock = prediction.entries.Find("clock");
-    if (clock == nullptr || std::ranges::count(result.columns, clock->text, &Column::name) > 0)
-      continue;
+    if (clock == nullptr || Contains(result.columns, clock->text, &Column::name)) continue;
     result.columns.push_back(
         MakeColumn(clock->text, scopes, [&](Scope& scope) { return scope.Number(*clock); }));
   }

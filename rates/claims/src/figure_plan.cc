@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "claim_plan.h"
@@ -32,7 +31,7 @@ void PlanRecordedCurves(const ClaimSpec& spec, EffectiveClaim effective, FigureP
   std::map<std::string, std::set<double>> sizes;  // By label, and under none for all.
   for (std::size_t k = 0; k < curves.size(); ++k) {
     const CurveSpec& curve = curves[k];
-    if (std::ranges::count(spec.source->quantities, curve.y.text, &Quantity::name) == 0) continue;
+    if (!Contains(spec.source->quantities, curve.y.text, &Quantity::name)) continue;
     Sweep sweep{.size_name = spec.sweep};
     sweep.recorded["y"] = ReadRecorded(spec, effective, curve.changes.parameters, curve.y.text,
                                        {.of_one_sign = false});
@@ -65,7 +64,7 @@ void PlanMap(const ClaimSpec& spec, EffectiveClaim effective, FigurePlan& plan) 
   HeatMap& map = plan.result.map.emplace(HeatMap{figure.rows->name, figure.rows->values});
   const auto set = [&](const std::string& name, double value) {
     effective.layer.values.Set(
-        name, {fmt::to_string(value), spec.where, spec.VariedKey(name) == nullptr});
+        name, {fmt::format("{}", value), spec.where, spec.VariedKey(name) == nullptr});
   };
   for (const double row : map.rows) {
     set(map.row_name, row);

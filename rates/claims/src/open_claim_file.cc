@@ -1,5 +1,4 @@
 // Opens a claim file. Nothing else knows that there are several formats.
-#include <algorithm>
 #include <limits>
 
 #include "ratecheck/input/errors.h"

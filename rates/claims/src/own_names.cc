@@ -42,7 +42,7 @@ class FormulaList {
   void Add(const std::string& name, const Entry& entry) {
     // As in optimizer = "momentum".
     const Key* key = entry.own ? nullptr : source_->FindKey(name);
-    const bool is_word = key != nullptr && std::ranges::count(key->domain.words, entry.text) > 0;
+    const bool is_word = key != nullptr && Contains(key->domain.words, entry.text);
     if (!is_word && name != "tolerance_reason") items_.emplace_back(name, entry);
   }
 

@@ -13,7 +13,7 @@ namespace {
 
 bool IsOwnName(const TomlTable& claim, const std::string& name) {
   return claim.Table("parameters").Has(name) || claim.Table("define").Has(name) ||
-         std::ranges::count(SweptNames(claim), name) > 0;
+         Contains(SweptNames(claim), name);
 }
 
 // False for text that is no formula, as a column's name may be.
@@ -53,7 +53,7 @@ void AddDrawnQuantities(const TomlTable& figure, std::vector<std::string>& names
                               : IsOwnName(figure, name) || figure.Table("rows").Has(name) ||
                                     figure.Table("columns").Has(name) ||
                                     name.starts_with("best_") || name.starts_with("least_");
-      if (!is_own && std::ranges::count(names, name) == 0) names.push_back(name);
+      if (!is_own && !Contains(names, name)) names.push_back(name);
     }
   }
 }
@@ -64,8 +64,7 @@ std::vector<std::string> NamesOfSize(const TomlTable& claim) {
   const TomlTable definitions = claim.Table("define");
   for (std::size_t k = 0; k < names.size(); ++k) {
     for (const std::string& name : definitions.Keys()) {
-      if (std::ranges::count(names, name) == 0 &&
-          Mentions(definitions.NumberOrText(name), names[k]))
+      if (!Contains(names, name) && Mentions(definitions.NumberOrText(name), names[k]))
         names.push_back(name);
     }
   }
@@ -82,11 +81,11 @@ std::vector<std::string> QuantitiesOf(const TomlTable& claim) {
       const bool computed = claim.Table("observe").Has(name) || name == "diverged" ||
                             (searches && name.starts_with("best_")) ||
                             (has_condition && name.starts_with("least_"));
-      if (!computed && std::ranges::count(names, name) == 0) names.push_back(name);
+      if (!computed && !Contains(names, name)) names.push_back(name);
     }
   }
   if (searches) AddSearchedQuantities(claim, names);
-  if (names.empty() || std::ranges::count(names, "") > 0) {
+  if (names.empty() || Contains(names, "")) {
     Reject(claim.Where(), "it names nothing to measure; add {}, or list the names in quantities",
            claim.Has("title") ? "a curve whose y is measured"
                               : "a table such as [claim.predict.error]");

@@ -1,5 +1,4 @@
 // The tables of a claim file that only the report needs: figures, and the map of a paper.
-#include <algorithm>
 
 #include "ratecheck/input/errors.h"
 #include "spec_reader.h"
@@ -21,10 +20,9 @@ CurveSpec ReadCurve(const TomlTable& table, const ClaimSpec& spec, const SpecRea
   if (table.Has("tune")) curve.search = ReadTune(table.Table("tune"), spec, *curve.changes.source);
   if (spec.source->is_recorded() && curve.search)
     Reject(table.Where(), "a table cannot be tuned; choose its rows with parameters.where");
-  if (std::ranges::count(figure.curves, curve.label, &CurveSpec::label) > 0)
+  if (Contains(figure.curves, curve.label, &CurveSpec::label))
     Reject(table.Where("label"), "an earlier curve has this label; give each its own");
-  if (table.Has("through") &&
-      std::ranges::count(figure.curves, curve.through, &CurveSpec::label) == 0) {
+  if (table.Has("through") && !Contains(figure.curves, curve.through, &CurveSpec::label)) {
     Reject(table.Where("through"), "through must be the label of an earlier curve");
   }
   return curve;

@@ -6,7 +6,6 @@
 #include <set>
 #include <utility>
 #include "ratecheck/input/errors.h"
-#include "ratecheck/input/text.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -44,7 +43,7 @@ void CheckAssignmentsApply(const std::vector<Selected>& claims, const PlanOption
     const std::string where = "--set " + assignment.text;
     for (const Selected& claim : claims) {
       const std::optional<SearchSpec>& search = claim.spec.search;
-      if (search && std::ranges::count(search->keys, assignment.key, &SearchedKey::name) > 0)
+      if (search && Contains(search->keys, assignment.key, &SearchedKey::name))
         Reject(where, "{} searches over {}, which so cannot be set", claim.spec.record.id,
                assignment.key);
       if (claim.spec.control_changes.values.Find(assignment.key) == nullptr) continue;
@@ -140,7 +139,7 @@ class Planner {
 }  // namespace
 
 Plans MakePlans(const std::vector<Selected>& claims, const PlanOptions& options) {
-  if (std::ranges::count(kBudgets, options.budget) == 0) {
+  if (!Contains(kBudgets, options.budget)) {
     Reject("", "{}", Unknown("budget", options.budget, kBudgets));
   }
   CheckAssignmentsApply(claims, options);

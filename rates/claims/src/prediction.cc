@@ -1,7 +1,6 @@
 #include "ratecheck/claims/prediction.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -56,9 +55,7 @@ void CheckVariable(const PredictionSpec& prediction, Scopes& scopes) {
 }
 
 std::vector<double> SizesOf(const Scopes& scopes) {
-  std::vector<double> sizes;
-  for (const auto& sized : scopes) sizes.push_back(sized.first);
-  return sizes;
+  return Mapped(scopes, [&](const auto& sized) { return sized.first; });
 }
 
 }  // namespace
@@ -66,9 +63,8 @@ std::vector<double> SizesOf(const Scopes& scopes) {
 void ApplyChanges(const std::vector<PredictionSpec>& changes,
                   std::vector<PredictionSpec>& predictions) {
   for (const PredictionSpec& change : changes) {
-    const auto prediction =
-        std::ranges::find(predictions, change.quantity, &PredictionSpec::quantity);
-    if (prediction == predictions.end()) {
+    auto* prediction = FindIn(predictions, change.quantity, &PredictionSpec::quantity);
+    if (prediction == nullptr) {
       predictions.push_back(change);
     } else if (change.Kind() != nullptr && change.Kind() != prediction->Kind()) {
       *prediction = change;
@@ -100,7 +96,8 @@ PredictionSpec ForSolver(const PredictionSpec& prediction, bool exact) {
   if (has_slope) {
     solved.entries.Set("log_power", {"fit", prediction.where});
     const int curves = kind->name == "compare" ? 2 : 1;
-    solved.entries.Set("tolerance", {fmt::to_string(curves * kSolverTolerance), prediction.where});
+    solved.entries.Set("tolerance",
+                       {fmt::format("{}", curves * kSolverTolerance), prediction.where});
   }
   return solved;
 }
@@ -109,8 +106,7 @@ Check MakeCheck(const PredictionSpec& prediction, Scopes& scopes, Scopes& other_
   if (prediction.Kind() == nullptr) {
     std::vector<ClaimKey> kinds = ClaimKeys();
     std::erase_if(kinds, [](const ClaimKey& key) { return !key.chooses_kind; });
-    Reject(prediction.where, "a prediction needs one of the keys {}",
-           fmt::join(Names(kinds), ", "));
+    Reject(prediction.where, "a prediction needs one of the keys {}", Join(Names(kinds), ", "));
   }
   if (prediction.entries.Has("compare") && other_scopes.empty()) {
     Reject(prediction.where,

@@ -100,7 +100,7 @@ Parameter Scope::Resolve(const std::string& name, const Entry& entry) {
   if (key == nullptr || entry.own) return Number(entry);
   const Domain domain = key->domain.For(method_);
   if (domain.any_text) return entry.text;
-  if (std::ranges::count(domain.words, entry.text) > 0) return entry.text;
+  if (Contains(domain.words, entry.text)) return entry.text;
   if (!domain.formula.empty()) {
     Bind(*key, entry);
     return entry.text;
@@ -153,8 +153,8 @@ double Scope::Variable(const std::string& name, const Entry& user) {
     if (const double* number = std::get_if<double>(&value)) return *number;
     Reject(user.where, "{} is a word, so '{}' cannot use it", name, user.text);
   }
-  const auto derived = std::ranges::find(source_.derived, name, &Derived::name);
-  if (derived == source_.derived.end()) {
+  const auto* derived = FindIn(source_.derived, name, &Derived::name);
+  if (derived == nullptr) {
     Reject(user.where, "'{}' has the {}", user.text, Unknown("name", name, KnownNames()));
   }
   const double value = derived->value(MakeSetup());

@@ -31,7 +31,7 @@ std::vector<SearchedKey> ReadKeys(const TomlTable& table, const ClaimSpec& spec)
     Reject(table.Where("whole"), "whole takes names, as in whole = \"{}\"", names[0]);
   const std::vector<std::string> whole = table.Strings("whole");
   for (const std::string& name : whole) {
-    if (std::ranges::count(names, name) == 0)
+    if (!Contains(names, name))
       Reject(table.Where("whole"), "{}", Unknown("searched key", name, names));
   }
   std::vector<SearchedKey> keys;
@@ -43,7 +43,7 @@ std::vector<SearchedKey> ReadKeys(const TomlTable& table, const ClaimSpec& spec)
     const auto own = [&](const char* key) { return ForKey(table, key, keys.size(), names.size()); };
     const Entry usual_count{names.size() == 1 ? "7" : "5", where};
     keys.push_back({name, own("from"), own("to"), table.Has("count") ? own("count") : usual_count,
-                    std::ranges::count(whole, name) > 0});
+                    Contains(whole, name)});
   }
   return keys;
 }

@@ -1,7 +1,6 @@
-#include "search_plan.h"
+#include "claim_plan.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -26,7 +25,7 @@ bool IsWhole(const ClaimSpec& claim, const SearchedKey& searched, Method method)
 
 Entries EntriesAt(const ClaimSpec& claim, const EffectiveClaim& effective, double size) {
   Entries entries = effective.layer.values;
-  entries.Set(claim.sweep, {fmt::to_string(size), effective.sizes.where,
+  entries.Set(claim.sweep, {fmt::format("{}", size), effective.sizes.where,
                             claim.VariedKey(claim.sweep) == nullptr});
   return entries;
 }
@@ -82,8 +81,8 @@ Scope ScopeAt(const ClaimSpec& claim, const EffectiveClaim& effective, const Oth
   for (std::size_t k = 0; k < place.size(); ++k) {
     const SearchedKey& key = claim.search->keys[k];
     if (key.listed.empty()) {
-      entries.Set(key.name,
-                  {fmt::to_string(place[k]), key.from.where, claim.VariedKey(key.name) == nullptr});
+      entries.Set(key.name, {fmt::format("{}", place[k]), key.from.where,
+                             claim.VariedKey(key.name) == nullptr});
     } else {
       changes.Set(key.name, key.listed[static_cast<std::size_t>(place[k]) - 1]);
     }
@@ -92,12 +91,12 @@ Scope ScopeAt(const ClaimSpec& claim, const EffectiveClaim& effective, const Oth
     std::vector<std::string> sizes;
     for (const double each : std::set(effective.sizes.values.begin(), effective.sizes.values.end()))
       sizes.push_back(ToText(each));
-    entries.Set(kAllSizesKey, {fmt::to_string(fmt::join(sizes, ",")), effective.sizes.where});
+    entries.Set(kAllSizesKey, {Join(sizes, ","), effective.sizes.where});
   }
   Scope unchanged(*claim.source, entries, effective.method, claim.where);
   for (const auto& [name, entry] : changes.items()) {
     if (curve.source->FindKey(name)->domain.TakesNumbers() && Mentions(entry, name))
-      changes.Set(name, {fmt::to_string(unchanged.Number(entry)), entry.where});
+      changes.Set(name, {fmt::format("{}", unchanged.Number(entry)), entry.where});
   }
   entries.Override(changes);
   return {*curve.source, entries, curve.solved ? Method::kSolve : effective.method, claim.where};
@@ -131,10 +130,9 @@ void SortNames(const Entry& formula, bool in_goal, const Scope& middle, TrialMak
     const Entry* observed = in_goal ? search.observed.Find(name) : nullptr;
     if (observed != nullptr) {
       SortNames(*observed, false, middle, maker, search);
-    } else if (std::ranges::count(source.quantities, name, &Quantity::name) > 0 &&
-               !middle.IsOwn(name)) {
+    } else if (Contains(source.quantities, name, &Quantity::name) && !middle.IsOwn(name)) {
       search.inputs.push_back(name);
-    } else if (std::ranges::count(known, name) > 0) {
+    } else if (Contains(known, name)) {
       maker.constants.insert(name);
     } else if (name == kDivergedShare) {
       search.inputs.push_back(source.quantities[0].name);

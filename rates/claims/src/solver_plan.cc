@@ -93,9 +93,8 @@ void PlanSolver(const ClaimSpec& claim, const EffectiveClaim& simulated,
   solver.evidence.judge_options.may_round_off = false;
 
   SolverResult& result = plan.result.solver.emplace();
-  std::ranges::copy_if(
-      described.setting, std::back_inserter(result.setting),
-      [&](const Setting& s) { return std::ranges::count(plan.result.setting, s) == 0; });
+  std::ranges::copy_if(described.setting, std::back_inserter(result.setting),
+                       [&](const Setting& s) { return !Contains(plan.result.setting, s); });
   result.reason = SolverObjection(solver.solved);
   if (result.reason.empty()) result.reason = SolverObjection(solver.evidence.sweep);
   if (result.reason.empty()) plan.solver = solver;

@@ -1,6 +1,5 @@
 #include "spec_reader.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "ratecheck/input/errors.h"
@@ -16,8 +15,7 @@ Entries ReadParameters(const TomlTable& table, const Source& source) {
   Entries entries;
   for (const std::string& name : table.Keys()) {
     const Key& key = *source.FindKey(name);
-    const bool is_infinite =
-        std::ranges::count(key.domain.words, "inf") > 0 && table.IsInfinite(name);
+    const bool is_infinite = Contains(key.domain.words, "inf") && table.IsInfinite(name);
     Entry entry = is_infinite ? Entry{"inf", table.Where(name)} : table.NumberOrText(name);
     if (!key.domain.formula.empty()) entry.text = table.Strings(name)[0];
     if (key.domain.path) entry.text = FolderOf(entry.where) / entry.text;
@@ -29,7 +27,7 @@ Entries ReadParameters(const TomlTable& table, const Source& source) {
 }  // namespace
 
 std::vector<std::string> WithLayerKeys(std::vector<std::string> keys) {
-  keys.insert(keys.end(), {"parameters", "define", "predict"});
+  Append(keys, {"parameters", "define", "predict"});
   return keys;
 }
 
@@ -102,7 +100,7 @@ void SpecReader::ReadSweep(const TomlTable& table) {
 std::vector<std::string> SpecReader::Quantities() const {
   std::vector<std::string> names = Names(spec_.source->quantities);
   for (const auto& item : spec_.observed.items()) names.push_back(item.first);
-  if (spec_.search) std::ranges::copy(spec_.search->Results(), std::back_inserter(names));
+  if (spec_.search) Append(names, spec_.search->Results());
   return names;
 }
 

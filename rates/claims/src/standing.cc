@@ -1,6 +1,5 @@
 // Where a claim stands to its paper. To call a paper wrong it has to show the paper's own words,
 // and keep to its assumptions.
-#include <algorithm>
 
 #include "ratecheck/input/errors.h"
 #include "spec_reader.h"
@@ -26,8 +25,7 @@ std::string ReadKind(const TomlTable& table) {
   const std::vector<std::string> kinds = {kTheoremKind, kObservationKind, kExtensionKind,
                                           kErratumKind, kNotReproducedKind};
   std::string kind = table.Text("kind");
-  if (std::ranges::count(kinds, kind) == 0)
-    Reject(table.Where("kind"), "{}", Unknown("kind", kind, kinds));
+  if (!Contains(kinds, kind)) Reject(table.Where("kind"), "{}", Unknown("kind", kind, kinds));
   return kind;
 }
 

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "claim_plan.h"
 #include "ratecheck/claims/prediction.h"
 #include "ratecheck/input/errors.h"
-#include "ratecheck/input/text.h"
-#include "search_plan.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -34,8 +33,7 @@ double Spaced(const ClaimSpec& claim, const std::string& name, Method method, do
 const Quantity* FindMeasured(const std::map<double, Setup>& setups, std::string_view name) {
   if (setups.empty()) return nullptr;
   const std::vector<Quantity>& quantities = setups.begin()->second.source->quantities;
-  const auto found = std::ranges::find(quantities, name, &Quantity::name);
-  return found == quantities.end() ? nullptr : &*found;
+  return FindIn(quantities, name, &Quantity::name);
 }
 
 [[noreturn]] void RejectName(const std::string& name, const Entry& formula, const Sweep& sweep,
@@ -63,7 +61,7 @@ Observed MakeObserved(const std::string& name, const Entry& formula, const Sweep
             : nullptr;
     if (measured == nullptr) measured = FindMeasured(sweep.setups, used);
     const Scope& first = scopes.begin()->second;
-    const bool named = std::ranges::count(first.KnownNames(), used) > 0;
+    const bool named = Contains(first.KnownNames(), used);
     if ((measured != nullptr && !first.IsOwn(used)) ||
         (!named && sweep.SearchFor(used) != nullptr)) {
       observed.inputs.push_back(used);
@@ -82,14 +80,13 @@ const Search* Sweep::SearchFor(const std::string& quantity) const {
   const bool of_other = quantity.starts_with(kOtherPrefix);
   const std::optional<Search>& own = of_other ? other_search : search;
   const std::string name = quantity.substr(of_other ? kOtherPrefix.size() : 0);
-  return own && std::ranges::count(own->spec.Results(), name) > 0 ? &*own : nullptr;
+  return own && Contains(own->spec.Results(), name) ? &*own : nullptr;
 }
 
 std::vector<std::string> Sweep::Inputs(const std::string& quantity) const {
-  const auto formula = std::ranges::find(observed, quantity, &Observed::name);
+  const auto* formula = FindIn(observed, quantity, &Observed::name);
   std::vector<std::string> inputs;
-  for (const std::string& name :
-       formula == observed.end() ? std::vector{quantity} : formula->inputs) {
+  for (const std::string& name : formula == nullptr ? std::vector{quantity} : formula->inputs) {
     const Search* found = SearchFor(name);
     if (found == nullptr) {
       inputs.push_back(name);
@@ -162,7 +159,7 @@ std::vector<EffectiveClaim> RowsOf(const ClaimSpec& claim, const EffectiveClaim&
     if (!rows.empty() && rows.back().rows.values[0] == size)
       Reject(where, "{} = {} comes twice; give each size once", name, size);
     EffectiveClaim& row = rows.emplace_back(effective);
-    row.layer.values.Set(name, {fmt::to_string(size), where, claim.VariedKey(name) == nullptr});
+    row.layer.values.Set(name, {fmt::format("{}", size), where, claim.VariedKey(name) == nullptr});
     row.rows.values = {size};
   }
   return rows;

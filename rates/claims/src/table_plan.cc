@@ -1,5 +1,4 @@
 // Reads a claim's table while planning, since its rows decide the sizes.
-#include <algorithm>
 #include <set>
 
 #include "ratecheck/claims/plan.h"

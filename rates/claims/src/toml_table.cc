@@ -1,7 +1,6 @@
 #include "toml_table.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -30,12 +29,12 @@ std::string JoinWords(const std::string& text) {
 Entry ToEntry(const toml::node& node, std::string_view key) {
   const std::string where = FileAndLine(node.source());
   if (const auto* text = node.as_string()) return {JoinWords(text->get()), where};
-  if (const auto* integer = node.as_integer()) return {fmt::to_string(integer->get()), where};
+  if (const auto* integer = node.as_integer()) return {fmt::format("{}", integer->get()), where};
   const auto* real = node.as_floating_point();
   if (real == nullptr || !std::isfinite(real->get())) {
     Reject(where, "{} must be a finite number, or a word or formula in quotes", key);
   }
-  return {fmt::to_string(real->get()), where};
+  return {fmt::format("{}", real->get()), where};
 }
 
 // In double quotes TOML reads LaTeX's \beta, \frac and \tau as control characters.
@@ -53,16 +52,16 @@ std::string Write(const toml::node& node) {
     const TomlTable keyed(*table);
     for (const std::string& key : keyed.Keys())
       parts.push_back(fmt::format("{} = {}", TomlKey(key), keyed.Written(key)));
-    return fmt::format("{{ {} }}", fmt::join(parts, ", "));
+    return fmt::format("{{ {} }}", Join(parts, ", "));
   }
   if (const toml::array* array = node.as_array()) {
     for (const toml::node& item : *array) parts.push_back(Write(item));
-    return node.is_array_of_tables() ? fmt::format("[\n  {},\n]", fmt::join(parts, ",\n  "))
-                                     : fmt::format("[{}]", fmt::join(parts, ", "));
+    return node.is_array_of_tables() ? fmt::format("[\n  {},\n]", Join(parts, ",\n  "))
+                                     : fmt::format("[{}]", Join(parts, ", "));
   }
   if (const auto* text = node.as_string()) return TomlText(text->get());
-  if (const auto* flag = node.as_boolean()) return fmt::to_string(flag->get());
-  if (const auto* real = node.as_floating_point()) return fmt::to_string(real->get());
+  if (const auto* flag = node.as_boolean()) return fmt::format("{}", flag->get());
+  if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
   return ToEntry(node, "").text;
 }
 
@@ -108,7 +107,7 @@ toml::table ParseToml(std::string_view text, const std::string& file_name) {
 
 void TomlTable::AllowOnly(const std::vector<std::string>& keys, std::string_view kind) const {
   for (const std::string& key : Keys()) {
-    if (std::ranges::count(keys, key) == 0) Reject(Where(key), "{}", Unknown(kind, key, keys));
+    if (!Contains(keys, key)) Reject(Where(key), "{}", Unknown(kind, key, keys));
   }
 }
 
@@ -178,10 +177,9 @@ std::vector<Entry> TomlTable::List(std::string_view key) const {
   if (!Has(key)) return {};
   const toml::array* array = Node(key).as_array();
   if (array == nullptr) return {NumberOrText(key)};
-  std::vector<Entry> entries;
-  for (const toml::node& node : *array)
-    entries.push_back(ToEntry(node, fmt::format("each item of {}", key)));
-  return entries;
+  return Mapped(*array, [&](const toml::node& node) {
+    return ToEntry(node, fmt::format("each item of {}", key));
+  });
 }
 
 std::vector<std::string> TomlTable::Strings(std::string_view key) const {

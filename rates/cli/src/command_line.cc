@@ -1,15 +1,14 @@
 #include "command_line.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <limits>
-#include <utility>
 
-#include "ratecheck/input/errors.h"
+#include "ratecheck/core/blas.h"
+#include "ratecheck/core/simulation.h"
 #include "ratecheck/reports/output.h"
+#include "ratecheck/running/machine.h"
 #include "ratecheck/running/shards.h"
-#include "ratecheck/running/threads.h"
 
 namespace ratecheck::rates {
 
@@ -21,15 +20,6 @@ CommandLine::CommandLine(CommonOptions& common)
       "Exit codes: 0 all as expected, 1 a verdict is the opposite of the expected one,\n"
       "2 bad input, 3 inconclusive, 4 any other failure.");
   app_.require_subcommand(0, 1);
-}
-
-Command CommandLine::Add(const std::string& name, const std::string& summary,
-                         const std::vector<std::string>& examples, std::function<Reply()> run) {
-  CLI::App* command = app_.add_subcommand(name, summary)
-                          ->footer(fmt::format("Examples:\n  {}", fmt::join(examples, "\n  ")));
-  command->add_flag("--json", common_.json, "Print JSON");
-  commands_[command] = std::move(run);
-  return Command(*command);
 }
 
 Reply CommandLine::Run(int argc, const char* const* argv) {
@@ -144,6 +134,40 @@ void AddTable(Command& command, CommonOptions& common, const std::string& which)
       Reject("", "--table is '{}', but must be latex or markdown", word);
     common.exports.table = word == "latex" ? reports::Markup::kLatex : reports::Markup::kMarkdown;
   });
+}
+
+void AddRunnerOptions(Command& command, CommonOptions& common) {
+  AddSeedAndThreads(command, common);
+  command.Flag("--quiet", "Show no progress", [&] { common.runner.display = {}; });
+}
+
+void AddSimulationOptions(Command& command, CommonOptions& common) {
+  command.Flag("--double", "Double precision even where single is safe",
+               [&] { common.keys_from_flags["precision"] = "double"; });
+  command.Option("--mnist", "DIR", "MNIST's folder (default: $RATECHECK_MNIST)",
+                 [&](const std::string& folder) { common.keys_from_flags["mnist"] = folder; });
+  AddRunnerOptions(command, common);
+}
+
+void AddOptionalOut(Command& command, CommonOptions& common) {
+  command.Option("--out", "DIR", "The report's folder (default ratecheck-report)",
+                 [&](const std::string& folder) {
+                   common.out = folder;
+                   common.out_is_given = true;
+                 });
+  command.Flag(
+      "--no-report", "Write no report", [&] { common.out.reset(); }, "--out");
+}
+
+void AddOutputs(Command& command, ReportFolder& out, CommonOptions& common) {
+  AddPlots(command, common);
+  command.Option("--out", "DIR", "Write a report there", out);
+  AddSeedAndThreads(command, common);
+}
+
+Build ThisBuild() {
+  return {RATECHECK_VERSION,    ThisCommit(),       RATECHECK_COMPILER,
+          core::VectorTarget(), core::BlasKernel(), kMethodVersion};
 }
 
 }  // namespace ratecheck::rates

@@ -9,7 +9,9 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "commands.h"
+#include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 
 namespace ratecheck::rates {
@@ -24,6 +26,12 @@ class Command {
             const char* excluded = nullptr) {
     CLI::Option* option = app_->add_flag_callback(flag, set, help);
     if (excluded != nullptr) option->excludes(excluded);
+  }
+
+  void Flag(const std::string& flag, const std::string& help, bool& set,
+            const char* excluded = nullptr) {
+    Flag(
+        flag, help, [&set] { set = true; }, excluded);
   }
 
   // `flag` may list other spellings after a comma. `value` stands for the value in the help. The
@@ -64,9 +72,18 @@ class CommandLine {
  public:
   explicit CommandLine(CommonOptions& common);
 
-  // Each command gets --json.
-  Command Add(const std::string& name, const std::string& summary,
-              const std::vector<std::string>& examples, std::function<Reply()> run);
+  // Returns the command, which has --json, and the options that `run` will get.
+  template <typename Options>
+  std::pair<Command, Options&> Add(const std::string& name, const std::string& summary,
+                                   const std::vector<std::string>& examples,
+                                   Reply (*run)(const Options&, const CommonOptions&)) {
+    const auto options = std::make_shared<Options>();
+    CLI::App* command =
+        app_.add_subcommand(name, summary)->footer("Examples:\n  " + Join(examples, "\n  "));
+    command->add_flag("--json", common_.json, "Print JSON");
+    commands_[command] = [=, this] { return run(*options, common_); };
+    return {Command(*command), *options};
+  }
   // Throws InputError.
   Reply Run(int argc, const char* const* argv);
 
@@ -80,14 +97,29 @@ class CommandLine {
   std::map<const CLI::App*, std::function<Reply()>> commands_;
 };
 
-// verify, list, measure, report, calibrate, new, compare and merge.
-void AddClaimCommands(CommandLine& line, CommonOptions& common);
-// fit, scaling and isoflop.
-void AddTableCommands(CommandLine& line, CommonOptions& common);
+// The commands. Each returns what goes to standard output, so that nothing is printed there if it
+// throws.
+using AddCommand = void(CommandLine& line, CommonOptions& common);
+AddCommand AddVerify, AddNew, AddList, AddMeasure, AddCompare, AddMerge, AddReport, AddCalibrate,
+    AddFit, AddScaling, AddIsoflop;
 
-void AddSeedAndThreads(Command& command, CommonOptions& common);
+// The flags that they share.
+void AddRunnerOptions(Command& command, CommonOptions& common);
+void AddSimulationOptions(Command& command, CommonOptions& common);
+void AddOptionalOut(Command& command, CommonOptions& common);
+// For a command that writes a report only if `out` names a folder.
+void AddOutputs(Command& command, ReportFolder& out, CommonOptions& common);
 void AddJunit(Command& command, CommonOptions& common);
 void AddPlots(Command& command, CommonOptions& common);
 void AddTable(Command& command, CommonOptions& common, const std::string& which);
+
+// For a key of tables or of claims.
+void AddKey(Command& command, const auto& key, const std::function<void(const std::string&)>& take,
+            bool repeatable = false) {
+  const Use use = key.name == "x" ? Use::kRequired : Use::kOptional;
+  command.Option(
+      Spelled({key.name}, Door::kFlags) + (key.name == "stderr_column" ? ",--stderr" : ""),
+      key.value, key.meaning, take, repeatable ? Use::kRepeatable : use);
+}
 
 }  // namespace ratecheck::rates

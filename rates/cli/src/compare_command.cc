@@ -1,10 +1,17 @@
 #include <algorithm>
 
-#include "commands.h"
-#include "ratecheck/input/errors.h"
-#include "ratecheck/reports/ci.h"
+#include "command_line.h"
+#include "ratecheck/reports/report.h"
 
 namespace ratecheck::rates {
+namespace {
+
+struct CompareOptions {
+  std::string baseline = {};
+  std::string now = {};
+  std::string markdown = {};
+  bool allow_missing = false;
+};
 
 Reply CompareRuns(const CompareOptions& options, const CommonOptions& common) {
   const Results baseline = LoadResults(options.baseline);
@@ -31,6 +38,21 @@ Reply CompareRuns(const CompareOptions& options, const CommonOptions& common) {
   if (changes.Count(Change::kMoved) > 0) code = ExitCode::kContradicted;
   return {common.json ? reports::ToJson(changes) : reports::TerminalSummary(changes) + written,
           code};
+}
+
+}  // namespace
+
+void AddCompare(CommandLine& line, CommonOptions& /*common*/) {
+  auto [command, options] =
+      line.Add("compare", "Fail if a rate, constant or verdict has moved by more than noise",
+               {"ratecheck compare baseline.json ratecheck-report/results.json",
+                "ratecheck compare baseline.json ratecheck-report --markdown summary.md"},
+               CompareRuns);
+  command.Argument("baseline", "A results.json, plain or gzipped, or its folder", options.baseline);
+  command.Argument("new", "The same, of the run to check", options.now);
+  command.Option("--markdown", "FILE", "Write a summary for a pull request too", options.markdown);
+  command.Flag("--allow-missing", "Pass if the new run has only some of the claims",
+               options.allow_missing);
 }
 
 }  // namespace ratecheck::rates

@@ -2,12 +2,21 @@
 
 #include <cmath>
 
+#include "command_line.h"
 #include "json_output.h"
-#include "ratecheck/input/errors.h"
-#include "table_commands.h"
+#include "ratecheck/fitting/fit.h"
 
 namespace ratecheck::rates {
 namespace {
+
+struct FitFlags {
+  std::vector<std::string> files = {};
+  std::vector<Entries::Item> keys = {};
+  // In their place, for the second curve of a comparison.
+  std::vector<std::string> other_files = {};
+  std::vector<std::string> other_conditions = {};
+  ReportFolder out = {};
+};
 
 constexpr int kFitFormatVersion = 1;
 
@@ -89,8 +98,6 @@ ExitCode ExitCodeOf(Verdict verdict) {
   return verdict == Verdict::kRefuted ? ExitCode::kContradicted : ExitCode::kInconclusive;
 }
 
-}  // namespace
-
 Reply FitTable(const FitFlags& flags, const CommonOptions& common) {
   const ReportFolder& out = flags.out;
   FitOptions options = ReadFitOptions(flags.keys, Door::kFlags);
@@ -122,6 +129,41 @@ Reply FitTable(const FitFlags& flags, const CommonOptions& common) {
   const ExitCode code = ExitCodeOf(JointVerdict(fits));
   if (common.exports.table) return {FitsTable(fits, *common.exports.table), code};
   return {common.json ? FitsJson(fits) : FitsText(fits) + written, code};
+}
+
+}  // namespace
+
+void AddFit(CommandLine& line, CommonOptions& common) {
+  auto [command, flags] = line.Add(
+      "fit", "Find the rate in a table or a log, or judge a claim about it",
+      {"ratecheck fit errors.csv --x h --y error --order 2",
+       "ratecheck fit errors.csv --x level --y error --order 2 --levels 2",
+       "ratecheck fit descent.csv --x k --y gap --expect 'O(0.9^k)'",
+       "ratecheck fit seed-*.jsonl --x step --y loss --from 100 --plot loss.pdf",
+       "ratecheck fit errors.csv --x h --y error --table latex",
+       "ratecheck fit runs.csv --x n --y risk --seed-column seed --group method --out report",
+       "ratecheck fit bench.json --x arg --y real_time --group family --expect 'Theta(n log n)'",
+       "ratecheck fit runs.csv --x n --y risk --where method=a --compare faster --other-where "
+       "method=b",
+       "ratecheck fit runs.csv --x flops --y loss --floor fit",
+       "python3 simulate.py | ratecheck fit --x 1 --y 2"},
+      FitTable);
+  command.Argument("files", "Tables, or - for standard input. Several are several seeds",
+                   flags.files, Use::kOptional);
+  const auto keep = [&keys = flags.keys](const std::string& name) {
+    return [&keys, name](const std::string& text) { keys.emplace_back(name, Entry{text}); };
+  };
+  for (const TableKey& key : TableKeys())
+    AddKey(command, key, keep(key.name), (key.traits & TableKey::kRepeatable) != 0);
+  for (const ClaimKey& key : ClaimKeys()) {
+    if (FindTableKey(key.name) == nullptr) AddKey(command, key, keep(key.name));
+  }
+  command.Option("--other", "FILE", "For --compare: the other curve's table", flags.other_files);
+  command.Option("--other-where", "CONDITION", "Its rows, in place of --where",
+                 flags.other_conditions);
+  AddJunit(command, common);
+  AddTable(command, common, "the convergence table");
+  AddOutputs(command, flags.out, common);
 }
 
 }  // namespace ratecheck::rates

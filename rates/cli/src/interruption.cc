@@ -1,4 +1,4 @@
-#include "interruption.h"
+#include "runner_setup.h"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "commands.h"
+#include "command_line.h"
 #include "json_output.h"
 #include "ratecheck/claims/catalog.h"
 #include "ratecheck/experiments/experiment.h"
@@ -77,8 +76,8 @@ std::string ClaimText(const ClaimSpec& claim) {
                   "  {} over {}; budgets {}",
                   CommandOf(claim).empty() ? claim.source->name : "RUNS " + CommandOf(claim),
                   claim.sweep + (claim.second_sweep.empty() ? "" : " and ") + claim.second_sweep,
-                  fmt::join(BudgetsOf(claim), ", "))},
-              {fmt::format("  {}", fmt::join(values, "; "))}});
+                  Join(BudgetsOf(claim), ", "))},
+              {fmt::format("  {}", Join(values, "; "))}});
 }
 
 std::string ExperimentText(const Source& experiment) {
@@ -94,8 +93,6 @@ std::string ExperimentText(const Source& experiment) {
     rows.push_back({"", "derives " + derived.name, derived.meaning});
   return fmt::format("\n{}: {}\n{}", experiment.name, experiment.summary, AlignColumns(rows));
 }
-
-}  // namespace
 
 Reply List(const std::vector<std::string>& claims, const CommonOptions& common) {
   std::vector<std::string> patterns = claims;
@@ -121,13 +118,23 @@ Reply List(const std::vector<std::string>& claims, const CommonOptions& common) 
 
   for (const Source* experiment : sources.experiments()) {
     const auto uses = [&](const Selected& claim) { return claim.spec.source == experiment; };
-    const bool named = claims.empty() || std::ranges::count(claims, experiment->name) > 0;
+    const bool named = claims.empty() || Contains(claims, experiment->name);
     if (!named && std::ranges::none_of(selected, uses)) continue;
     if (json["experiments"].empty()) text += "\nEXPERIMENTS, with their defaults\n";
     json["experiments"].push_back(ExperimentJson(*experiment));
     text += ExperimentText(*experiment);
   }
   return {common.json ? Dump(json) : text};
+}
+
+}  // namespace
+
+void AddList(CommandLine& line, CommonOptions& /*common*/) {
+  auto [command, claims] =
+      line.Add("list", "Show claims and experiments with their parameters",
+               {"ratecheck list", "ratecheck list 'random-features/*' --json"}, List);
+  command.Argument("claims", "Ids, globs, claim files or experiments (default: all)", claims,
+                   Use::kOptional);
 }
 
 }  // namespace ratecheck::rates

@@ -7,12 +7,12 @@
 #include <sstream>
 
 #include "command_line.h"
-#include "interruption.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/reports/output.h"
 #include "ratecheck/reports/summary.h"
-#include "ratecheck/running/threads.h"
+#include "ratecheck/running/machine.h"
+#include "runner_setup.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -58,8 +58,9 @@ int Main(int argc, const char* const* argv) {
     common.runner.warnings = &std::cerr;
     common.colour = IsCapableTerminal(STDOUT_FILENO) && std::getenv("NO_COLOR") == nullptr;
     CommandLine line(common);
-    AddClaimCommands(line, common);
-    AddTableCommands(line, common);
+    for (AddCommand* add : {AddVerify, AddNew, AddList, AddMeasure, AddCompare, AddMerge, AddReport,
+                            AddCalibrate, AddFit, AddScaling, AddIsoflop})
+      add(line, common);
     const Reply reply = line.Run(argc, argv);
     if (!(std::cout << WithEscapedControls(reply.output) << std::flush))
       return Fail(ExitCode::kFailure, "cannot write to standard output");

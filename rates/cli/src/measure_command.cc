@@ -5,18 +5,26 @@
 #include <ostream>
 #include <ranges>
 
-#include "commands.h"
-#include "interruption.h"
+#include <sstream>
+#include "command_line.h"
 #include "json_output.h"
+#include "ratecheck/claims/claim_spec.h"
 #include "ratecheck/claims/sweep.h"
 #include "ratecheck/experiments/experiment.h"
-#include "ratecheck/input/errors.h"
-#include "ratecheck/input/text.h"
 #include "ratecheck/reports/summary.h"
 #include "runner_setup.h"
 
 namespace ratecheck::rates {
 namespace {
+
+struct GridOptions {
+  std::string experiment = {};
+  std::vector<std::string> assignments = {};
+  std::size_t replicates = 64;
+  std::string method = "simulate";
+  std::vector<std::string> shown = {};  // Quantities in the table, if not the usual ones.
+  std::optional<std::string> cache = {};
+};
 
 using reports::AlignColumns;
 
@@ -69,8 +77,7 @@ std::vector<GridPoint> MakeGrid(const Source& experiment, std::vector<Assignment
 
 std::vector<std::string> WarningsAbout(const std::vector<GridPoint>& grid,
                                        const std::vector<Assignment>& assignments) {
-  std::vector<const Setup*> setups(grid.size());
-  std::ranges::transform(grid, setups.begin(), [](const GridPoint& point) { return &point.setup; });
+  const auto setups = Mapped(grid, [](const GridPoint& point) { return &point.setup; });
   std::vector<std::string> warnings = {ConditionWarning(setups)};
   std::erase(warnings, "");
   for (const Assignment& given : assignments) {
@@ -104,7 +111,7 @@ std::vector<std::size_t> ShownQuantities(const Setup& setup, const std::vector<s
   for (std::size_t q = 0; names.empty() && q < QuantityCount(setup); ++q) {
     const Quantity& quantity = setup.source->quantities[q];
     if (quantity.shown == Shown::kAlways ||
-        std::ranges::count(assignments, quantity.shown_with, &Assignment::key) > 0)
+        Contains(assignments, quantity.shown_with, &Assignment::key))
       shown.push_back(q);
   }
   return shown;
@@ -168,7 +175,7 @@ std::string FixedKeys(const std::vector<GridPoint>& grid,
     const Parameter& value = first.parameters.at(key.name);
     const std::string text =
         key.domain.formula.empty() ? ToText(value) : core::OnOneLine(ToText(value));
-    const bool is_given = std::ranges::count(assignments, key.name, &Assignment::key) > 0;
+    const bool is_given = Contains(assignments, key.name, &Assignment::key);
     if (std::ranges::any_of(
             grid, [&](const GridPoint& p) { return p.setup.parameters.at(key.name) != value; })) {
       if (is_given || ParseNumber(key.default_value)) varying.push_back(key.name);
@@ -212,8 +219,6 @@ std::string GridText(const std::vector<GridPoint>& grid, const std::vector<Assig
   return fmt::format("{}{}\n{}\n\n{}", experiment.name, fixed, basis, AlignColumns(rows));
 }
 
-}  // namespace
-
 Reply MeasureGrid(const GridOptions& options, const CommonOptions& common) {
   const SourceSet sources = AsSources(BuiltInExperiments());
   const Source& experiment = sources.FindExperiment(options.experiment, "");
@@ -255,6 +260,37 @@ Reply MeasureGrid(const GridOptions& options, const CommonOptions& common) {
                {"warnings", warnings}};
   for (const GridPoint& point : grid) json["points"].push_back(PointJson(point));
   return {Dump(json)};
+}
+
+}  // namespace
+
+void AddMeasure(CommandLine& line, CommonOptions& common) {
+  auto [command, options] =
+      line.Add("measure", "Run an experiment without judging it",
+               {"ratecheck measure quadratic alpha=3 beta=2 M=16 T=1000",
+                "ratecheck measure linear T=1e3,1e4,1e5 'M=ceil(T^0.4)' eta=0.02,0.05",
+                "ratecheck measure quadratic T=1e12,1e30 'M=2*T^0.4' --method solve",
+                "ratecheck measure quadratic at=10,100,1000 coordinate=2 --show progress",
+                "ratecheck measure random-features m=10,40,160 --replicates 256"},
+               MeasureGrid);
+  command.Argument("experiment", "See ratecheck list", options.experiment);
+  command.Argument("parameters", "KEY=VALUE; a comma list sweeps, several make a grid",
+                   options.assignments, Use::kOptional);
+  command.Count("--replicates", fmt::format("Runs at each point (default {})", options.replicates),
+                options.replicates, 1, kMostReplicates);
+  command.Option("--method", "NAME", "simulate (default), or solve for the mean without runs",
+                 options.method);
+  const auto show = [&shown = options.shown](const std::string& list) {
+    std::istringstream names(list);
+    for (std::string name; std::getline(names, name, ',');) {
+      if (!name.empty()) shown.push_back(name);
+    }
+  };
+  command.Option("--show", "A,B", "The quantities in the table; see ratecheck list", show,
+                 Use::kRepeatable);
+  AddSimulationOptions(command, common);
+  command.Option("--cache", "DIR", "Use and store finished runs there (default: none)",
+                 options.cache);
 }
 
 }  // namespace ratecheck::rates

@@ -1,18 +1,21 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <filesystem>
 
-#include "commands.h"
+#include "command_line.h"
 #include "json_output.h"
 #include "ratecheck/claims/catalog.h"
 #include "ratecheck/experiments/experiment.h"
-#include "ratecheck/input/embedded.h"
-#include "ratecheck/input/errors.h"
-#include "ratecheck/input/text.h"
+#include "ratecheck/input/files.h"
 #include "ratecheck/reports/summary.h"
 
 namespace ratecheck::rates {
+namespace {
+
+struct NewOptions {
+  std::string file = "claims.toml";
+  std::string source = "experiment";
+};
 
 Reply NewClaimFile(const NewOptions& options, const CommonOptions& common) {
   namespace fs = std::filesystem;
@@ -42,8 +45,23 @@ Reply NewClaimFile(const NewOptions& options, const CommonOptions& common) {
   for (std::size_t k = 0; k < paths.size(); ++k) SaveFile("", paths[k], texts[k]);
   if (common.json) return {Dump({{"files", paths}})};
   return {reports::OneLine(fmt::format("Wrote {}. Check it with: ratecheck verify {}",
-                                       fmt::join(paths, " and "), ShellQuote(claims.string()))) +
+                                       Join(paths, " and "), ShellQuote(claims.string()))) +
           '\n'};
+}
+
+}  // namespace
+
+void AddNew(CommandLine& line, CommonOptions& /*common*/) {
+  auto [command, options] =
+      line.Add("new", "Write a commented claim file that runs as it is",
+               {"ratecheck new", "ratecheck new solver.toml --from command",
+                "ratecheck new errors.toml --from table", "ratecheck new --from dana/rate"},
+               NewClaimFile);
+  command.Argument("file", "The file to create (default claims.toml)", options.file,
+                   Use::kOptional);
+  command.Option("--from", "SOURCE",
+                 "experiment (default), command, table, or the id of a built-in claim",
+                 options.source);
 }
 
 }  // namespace ratecheck::rates

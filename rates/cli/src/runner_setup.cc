@@ -5,15 +5,12 @@
 #include <mutex>
 #include <ostream>
 
-#include "interruption.h"
 #include "ratecheck/claims/catalog.h"
 #include "ratecheck/experiments/experiment.h"
-#include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/reports/summary.h"
+#include "ratecheck/running/jobs.h"
 #include "ratecheck/running/machine.h"
-#include "ratecheck/running/remote_jobs.h"
-#include "ratecheck/running/threads.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -54,7 +51,7 @@ std::unique_ptr<Cluster> LeadOrServe(const VerifyOptions& options, const CommonO
     *common.runner.warnings << "ratecheck: warning: " << idle << '\n';
   // Under mpirun the ranks share one shard's work, and under any other launcher each has its own.
   const bool own_shard = options.shard && Environment("OMPI_COMM_WORLD_SIZE").empty();
-  if (!options.use_mpi || launch.tasks <= 1 || own_shard) return nullptr;
+  if (options.no_mpi || launch.tasks <= 1 || own_shard) return nullptr;
   if (!launch.speaks_mpi) {
     Reject("",
            "this is one of {} tasks whose launcher Open MPI cannot use, so each would do all the "

@@ -2,31 +2,34 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <ostream>
 #include <ranges>
 
-#include "commands.h"
-#include "interruption.h"
+#include "command_line.h"
+#include "outputs.h"
 #include "ratecheck/claims/plan.h"
 #include "ratecheck/experiments/experiment.h"
 #include "ratecheck/input/digest.h"
-#include "ratecheck/input/errors.h"
-#include "ratecheck/reports/results_json.h"
+#include "ratecheck/reports/report.h"
 #include "ratecheck/reports/summary.h"
 #include "ratecheck/running/check_claims.h"
-#include "ratecheck/running/measure_figures.h"
 #include "ratecheck/running/shards.h"
-#include "report_folder.h"
 #include "runner_setup.h"
 
 namespace ratecheck::rates {
 namespace {
 
+constexpr std::uint64_t kMostPatience = 86'400;
+
+void AddResultOutputs(Command& command, CommonOptions& common) {
+  AddOptionalOut(command, common);
+  AddJunit(command, common);
+  AddPlots(command, common);
+  AddTable(command, common, "the table of claims and their convergence tables");
+}
+
 ExitCode ExitCodeOf(const std::vector<std::string>& asked_for, const Results& results) {
-  const auto is_asked_for = [&](const std::string& id) {
-    return std::ranges::count(asked_for, id) > 0;
-  };
+  const auto is_asked_for = [&](const std::string& id) { return Contains(asked_for, id); };
   if (std::ranges::any_of(results.claims, &ClaimResult::contradicted))
     return ExitCode::kContradicted;
   const bool open = std::ranges::any_of(results.claims, [&](const ClaimResult& claim) {
@@ -51,9 +54,8 @@ std::optional<Calibration> EarlierCalibration(const ReportFolder& folder) {
 
 Plans PlansOf(const Selection& selection, const VerifyOptions& options,
               const CommonOptions& common) {
-  std::vector<const Source*> sources;
-  sources.reserve(selection.claims.size());
-  for (const Selected& claim : selection.claims) sources.push_back(claim.spec.source);
+  std::vector<const Source*> sources =
+      Mapped(selection.claims, [&](const Selected& claim) { return claim.spec.source; });
   return MakePlans(selection.claims,
                    {options.budget, AssignmentsFor(options.assignments, common, sources),
                     options.replicates, common.runner.seed});
@@ -96,10 +98,10 @@ void CheckOnePlot(const Whole& whole, Record record, const Exports& exports) {
 std::string SaveAll(const Results& results, const ReportFolder& out, const CommonOptions& common) {
   std::string lines = SaveReport(results, out);
   std::optional<reports::Plot> plot;
-  const auto claim = std::ranges::find(results.claims, "", &ClaimResult::control_of);
+  const auto* claim = FindIn(results.claims, "", &ClaimResult::control_of);
   if (!results.figures.empty()) {
     if (results.figures[0].not_run_reason.empty()) plot = reports::PlotOf(results.figures[0]);
-  } else if (claim != results.claims.end() && !claim->checks.empty()) {
+  } else if (claim != nullptr && !claim->checks.empty()) {
     plot = reports::PlotsOf(*claim).at(0);
   }
   lines += SavePlots(results, plot, common.exports);
@@ -120,12 +122,6 @@ Reply Conclude(const Results& results, const std::vector<std::string>& asked_for
   closing += SaveAll(results, out, common);
   return {OutputFor(results, reports::TerminalSummary(results, common.colour) + closing, common),
           nothing_ran ? ExitCode::kInconclusive : ExitCodeOf(asked_for, results)};
-}
-
-}  // namespace
-
-std::string FolderOfShard(const ShardResult& shard) {
-  return fmt::format("shard-{}-of-{}", shard.index, shard.count);
 }
 
 Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
@@ -157,7 +153,7 @@ Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
     if (out && !common.out_is_given) *out /= FolderOfShard(shard);
   }
   RunnerOptions runner_options = common.runner;
-  if (options.use_cache) runner_options.cache = OpenCache(options.cache, common.runner.warnings);
+  if (!options.no_cache) runner_options.cache = OpenCache(options.cache, common.runner.warnings);
   runner_options.cluster = cluster.get();
   runner_options.command = CommandWithPrograms(selection, results);
   PrepareOutputs(out, common);
@@ -177,9 +173,7 @@ Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
 }
 
 Reply Merge(const std::vector<std::string>& shard_files, const CommonOptions& common) {
-  std::vector<NamedResults> shards;
-  shards.reserve(shard_files.size());
-  for (const std::string& file : shard_files) shards.push_back({file, LoadLatestResults(file)});
+  const auto shards = Mapped(shard_files, [](const std::string& file) { return NamedResults{file, LoadLatestResults(file)}; });
   Results results = MergeShards(shards);
   CheckOnePlot(results, std::identity(), common.exports);
   PrepareOutputs(common.out, common);
@@ -193,6 +187,61 @@ Reply Report(const std::string& results_file, const CommonOptions& common) {
   CheckOnePlot(results, std::identity(), common.exports);
   PrepareOutputs(common.out, common);
   return {OutputFor(results, SaveAll(results, common.out, common), common)};
+}
+
+}  // namespace
+
+void AddVerify(CommandLine& line, CommonOptions& common) {
+  auto [command, options] = line.Add(
+      "verify", "Check claims and write a report. A claim file may run programs",
+      {"ratecheck verify", "ratecheck verify --all",
+       "ratecheck verify 'quadratic/*' --budget standard --out report",
+       "ratecheck verify quadratic/rate-misaligned --set alpha=2.5 --set beta=1.5",
+       "ratecheck verify my-claims.toml --junit rates.xml",
+       "mpirun -n 16 ratecheck verify --budget deep", "ratecheck verify --budget deep --shard 2/8"},
+      Verify);
+  command.Argument("claims", "Ids, globs or claim files (default: the three main papers)",
+                   options.claims, Use::kOptional);
+  command.Flag("--all", "Every built-in claim, with the shelf of known results", options.all);
+  command.Option("--only", "ID", "Of those, just this id or glob", options.only);
+  command.Option("--budget", "NAME", "quick (default), standard or deep", options.budget);
+  command.Option("--set", "KEY=VALUE", "Change a parameter; formulas follow it",
+                 options.assignments);
+  command.Count("--replicates", "At the first look (default: the budget's)", options.replicates,
+                kFewestReplicates, kMostReplicates);
+  AddResultOutputs(command, common);
+  AddSimulationOptions(command, common);
+  command.Option("--cache", "DIR",
+                 "For finished runs (default: $RATECHECK_CACHE, or ~/.cache/ratecheck)",
+                 options.cache);
+  command.Flag("--no-cache", "Neither use nor store finished runs", options.no_cache, "--cache");
+  command.Flag("--reuse", "Use the stored runs of your programs, which you know to be unchanged",
+               common.runner.reuse, "--no-cache");
+  command.Option("--shard", "I/N", "Run part I, from 1 to N, for ratecheck merge",
+                 [&shard = options.shard](const std::string& text) { shard = ParseShard(text); });
+  command.Flag("--no-mpi", "Under mpirun or srun, let each rank run on its own", options.no_mpi);
+  command.Count("--rank-timeout", "Seconds of silence after which a rank is lost (default 120)",
+                options.rank_timeout, 1, kMostPatience);
+}
+
+void AddMerge(CommandLine& line, CommonOptions& common) {
+  auto [command, shards] = line.Add("merge", "Put the shards of a run together",
+                                    {"ratecheck merge ratecheck-report/shard-*",
+                                     "ratecheck merge a/results.json b/results.json --out whole"},
+                                    Merge);
+  command.Argument("shards", "The results.json of each, or its folder", shards);
+  AddResultOutputs(command, common);
+}
+
+void AddReport(CommandLine& line, CommonOptions& common) {
+  auto [command, file] =
+      line.Add("report", "Render saved results again",
+               {"ratecheck report ratecheck-report/results.json --out copy",
+                "ratecheck report ratecheck-report --no-report --junit rates.xml",
+                "ratecheck report ratecheck-report --no-report --plots figures --table latex"},
+               Report);
+  command.Argument("results", "A results.json, or its folder", file);
+  AddResultOutputs(command, common);
 }
 
 }  // namespace ratecheck::rates

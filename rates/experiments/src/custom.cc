@@ -1,11 +1,8 @@
 // A problem that the user gives by its stochastic gradient.
 #include "ratecheck/core/custom.h"
 
-#include <algorithm>
-
 #include "built_in.h"
 #include "power_law.h"
-#include "ratecheck/core/script.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -31,21 +28,18 @@ Cost CustomCost(std::span<const Setup> setups, core::Precision precision) {
 Outcomes SimulateCustomSetups(std::span<const Setup> setups, const core::ReplicateRange& range) {
   const Setup& setup = setups[0];
   const core::CustomProblem problem = CustomProblemOf(setup);
-  std::vector<core::Learner> learners(setups.size());
-  std::ranges::transform(setups, learners.begin(), LearnerOf);
-  Outcomes outcomes;
-  for (const auto& losses : core::SimulateCustom(problem, setup.Whole("T"), learners, range)) {
-    std::vector<Outcome>& of_setup = outcomes.emplace_back();
-    for (const double loss : losses)
-      of_setup.push_back(loss == core::kDiverged ? Outcome{} : Outcome{loss});
-  }
-  return outcomes;
+  std::vector<core::Learner> learners = Mapped(setups, LearnerOf);
+  return Mapped(core::SimulateCustom(problem, setup.Whole("T"), learners, range),
+                [](const auto& losses) {
+                  return Mapped(losses, [](double loss) {
+                    return loss == core::kDiverged ? Outcome{} : Outcome{loss};
+                  });
+                });
 }
 
 }  // namespace
 
 Experiment CustomExperiment() {
-  static const Simulator simulator = {AlwaysDouble, CustomCost, SimulateCustomSetups};
   const Domain formula = {.formula = "a formula in w, i, t, T, eta, normal() and uniform()",
                           .parse = [](const std::string& text, const core::Constants& constants) {
                             return core::ParseCustomFormula(text, constants)->own_names;
@@ -64,7 +58,7 @@ Experiment CustomExperiment() {
                           {BatchKey(false)}}),
           .quantities = {{"loss", "the loss of the output"}},
           .derived = {FullSteps()},
-          .simulator = &simulator,
+          .engine = MakeEngine(CustomCost, SimulateCustomSetups),
           .validate = [](const Setup& setup) { ValidateSchedule(setup); }};
 }
 

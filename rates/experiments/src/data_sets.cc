@@ -10,10 +10,8 @@
 #include <optional>
 #include <set>
 
-#include "data_files.h"
 #include "ratecheck/input/digest.h"
 #include "ratecheck/input/errors.h"
-#include "ratecheck/input/files.h"
 #include "ratecheck/input/text.h"
 
 namespace ratecheck::rates {
@@ -122,8 +120,7 @@ core::Examples FromImages(const DataSource& source, std::string_view content) {
                labels.shape[0], images.shape[0], source.file);
   }
   const auto value = [](char byte) { return static_cast<float>(static_cast<unsigned char>(byte)); };
-  std::vector<double> all_labels(labels.values.size());
-  std::ranges::transform(labels.values, all_labels.begin(), value);
+  const auto all_labels = Mapped(labels.values, [&](char byte) -> double { return value(byte); });
   core::Examples examples{images.values.size() / images.shape[0]};
   const std::vector<std::size_t> rows = Select(source, all_labels, examples);
   examples.inputs.resize(rows.size() * examples.dimension);
@@ -166,9 +163,7 @@ core::Examples FromTable(const DataSource& source, const NumberTable& table) {
   }
   for (std::size_t column = 0; column < examples.dimension; ++column)
     Standardize(inputs.data() + column, rows.size(), examples.dimension);
-  examples.inputs.resize(inputs.size());
-  std::ranges::transform(inputs, examples.inputs.begin(),
-                         [](double x) { return static_cast<float>(x); });
+  examples.inputs = Mapped(inputs, [](double x) { return static_cast<float>(x); });
   return examples;
 }
 

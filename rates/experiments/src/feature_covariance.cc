@@ -85,7 +85,6 @@ Outcome SampleMoments(const Setup& setup, std::uint64_t seed, std::uint64_t repl
 }  // namespace
 
 Experiment SpectrumExperiment() {
-  static const Simulator simulator = {AlwaysDouble, SpectrumCost, SampleSpectra};
   std::vector<Derived> derived = PredictedEigenvalues();
   derived.push_back(Predicted("predicted_eigenvalue", "the index-th",
                               [](const Setup& setup) { return setup.Whole("index"); }));
@@ -101,13 +100,12 @@ Experiment SpectrumExperiment() {
                          {"smallest_eigenvalue", "of the expected covariance"},
                          {"eigenvalue", "the index-th largest", Shown::kOnRequest}},
           .derived = derived,
-          .simulator = &simulator,
+          .engine = MakeEngine(SpectrumCost, SampleSpectra),
           .validate = ValidateSpectrum,
           .digest_of_data = DataDigest};
 }
 
 Experiment NormsExperiment() {
-  static const Simulator simulator = {AlwaysDouble, NormsCost, SampleNorms};
   return {.name = "rf-norms",
           .summary = "The covariance S of the features for one W",
           .keys = WithSpaceKeys(2, {HoldoutKey()}),
@@ -119,13 +117,13 @@ Experiment NormsExperiment() {
                 "u' S^2 u, where the unit vector u has equal weights on the first m features"},
                {"square_trace", "the trace of S^2"}},
           .derived = PredictedEigenvalues(),
-          .simulator = &simulator,
+          .engine = MakeEngine(NormsCost, SampleNorms),
           .validate = ValidateSpace,
           .digest_of_data = DataDigest};
 }
 
 Experiment MomentsExperiment() {
-  static const Simulator simulator = SeparateRuns(
+  const ChooseEngine engine = SeparateRuns(
       [](const Setup& setup) { return DenseCost(setup, setup.Number("samples")); }, SampleMoments);
   return {.name = "rf-moments",
           .summary = "Fourth moments of the features phi for one W, by sampling",
@@ -139,7 +137,7 @@ Experiment MomentsExperiment() {
                          {"length_squared", "the mean of |phi|^4"},
                          {"kurtosis", "of a single feature"}},
           .derived = {},
-          .simulator = &simulator,
+          .engine = engine,
           .validate = ValidateSpace,
           .digest_of_data = DataDigest};
 }

@@ -4,10 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "feature_space.h"
-#include "feature_training.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -36,13 +34,9 @@ Cost DrawnCost(std::span<const Setup> setups, core::Precision /*always double*/)
 
 Outcomes SolveDrawn(std::span<const Setup> setups, const core::ReplicateRange& range) {
   const core::FeatureProblem problem = ProblemOf(setups[0]);
-  std::vector<core::SolvedTraining> trainings(setups.size());
-  std::ranges::transform(setups, trainings.begin(), SolvedTrainingOf);
+  std::vector<core::SolvedTraining> trainings = Mapped(setups, SolvedTrainingOf);
   return EachReplicate(setups.size(), range, [&](std::uint64_t replicate) {
-    std::vector<Outcome> outcomes(setups.size());
-    std::ranges::transform(core::SolveDrawnFeatures(problem, trainings, range.seed, replicate),
-                           outcomes.begin(), OutcomeOf);
-    return outcomes;
+    return Mapped(core::SolveDrawnFeatures(problem, trainings, range.seed, replicate), OutcomeOf);
   });
 }
 
@@ -88,13 +82,13 @@ Key EigenvaluesKey() {
           "for the solver: those of each replicate's W, or their limit for large m and d"};
 }
 
-const Solver& FeatureSolver() {
-  static const Simulator drawn = {AlwaysDouble, DrawnCost, SolveDrawn};
-  static const Simulator limit = Exact(LimitCost, SolveLimit);
-  static const Solver solver = {
-      [](const Setup& setup) -> const Simulator& { return IsInTheLimit(setup) ? limit : drawn; }, 2,
-      FeatureObjection};
-  return solver;
+Solver FeatureSolver() {
+  const ChooseEngine drawn = MakeEngine(DrawnCost, SolveDrawn);
+  const ChooseEngine limit = Exact(LimitCost, SolveLimit);
+  return {[=](const Setup& setup) -> const Engine& {
+            return (IsInTheLimit(setup) ? limit : drawn)(setup);
+          },
+          2, FeatureObjection};
 }
 
 }  // namespace ratecheck::rates

@@ -2,11 +2,9 @@
 
 #include <filesystem>
 
-#include "built_in.h"
 #include "data_sets.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
-#include "sgd_keys.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -55,28 +53,27 @@ core::Inputs InputsOf(const Setup& setup) {
 
 std::vector<Key> WithSpaceKeys(double fewest_units, const std::vector<Key>& others) {
   std::vector<std::string> kinds = kDistributions;
-  kinds.insert(kinds.end(), {"sphere", "power-law", "fashion-mnist", "mnist", "file"});
+  Append(kinds, {"sphere", "power-law", "fashion-mnist", "mnist", "file"});
   std::vector<Key> keys = {
       {"m", "40", Domain::Whole(fewest_units, kMostUnits), Role::kData, "random units"},
       {"d", kDefaultInputs, Domain::Whole(1, kMostUnits), Role::kData,
        "input dimension; real data bring their own"},
       {"activation", "relu", Domain::OneOf({"relu", "fourier", "sigmoid", "tanh", "erf"}),
        Role::kData, "fourier has two features a unit"}};
-  keys.insert(keys.end(), others.begin(), others.end());
-  keys.insert(
-      keys.end(),
-      {{"data", "gaussian", Domain::OneOf(kinds), Role::kData, "the inputs"},
-       {"data_decay", "1", Domain::AtLeast(0), Role::kData,
-        "with data=power-law, variances fall as i^-data_decay"},
-       {"mnist", "", Domain::Path(), Role::kData, "with data=mnist, its folder"},
-       {"file", "", Domain::Path(), Role::kData, "with data=file, IDX images or a numeric CSV"},
-       {"labels", "", Domain::Path(), Role::kData,
-        "the images' IDX labels, if not named like them"},
-       {"label_column", "", Domain::Text(), Role::kData,
-        "the CSV's labels, by name or number; else the last"},
-       {"encoding", kUtf8, Domain::Text(), Role::kData, "of the CSV"},
-       {"classes", "", Domain::Text(), Role::kData,
-        "two labels to keep; else 3,7 of mnist, 7,9 of fashion-mnist and all of a file"}});
+  Append(keys, others);
+  Append(keys,
+         {{"data", "gaussian", Domain::OneOf(kinds), Role::kData, "the inputs"},
+          {"data_decay", "1", Domain::AtLeast(0), Role::kData,
+           "with data=power-law, variances fall as i^-data_decay"},
+          {"mnist", "", Domain::Path(), Role::kData, "with data=mnist, its folder"},
+          {"file", "", Domain::Path(), Role::kData, "with data=file, IDX images or a numeric CSV"},
+          {"labels", "", Domain::Path(), Role::kData,
+           "the images' IDX labels, if not named like them"},
+          {"label_column", "", Domain::Text(), Role::kData,
+           "the CSV's labels, by name or number; else the last"},
+          {"encoding", kUtf8, Domain::Text(), Role::kData, "of the CSV"},
+          {"classes", "", Domain::Text(), Role::kData,
+           "two labels to keep; else 3,7 of mnist, 7,9 of fashion-mnist and all of a file"}});
   return keys;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "built_in.h"
 #include "ratecheck/core/random_features.h"
 #include "ratecheck/experiments/experiment.h"
 
@@ -26,5 +27,17 @@ core::FeatureSpace SpaceOf(const Setup& setup);
 
 // Of drawing a full W and the features of so many inputs, in double precision.
 Cost DenseCost(const Setup& setup, double inputs);
+
+// What the simulation and the solver of random features both read from a setup.
+
+inline const StepNames kTrainingSteps = {"gamma0", "zeta", "n"};
+
+core::FeatureProblem ProblemOf(const Setup& setup);
+core::Training TrainingOf(const Setup& setup);
+Outcome OutcomeOf(const core::BiasVariance& errors);
+
+// The key that chooses between the solver's two sources of eigenvalues.
+Key EigenvaluesKey();
+Solver FeatureSolver();
 
 }  // namespace ratecheck::rates

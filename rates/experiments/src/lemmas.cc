@@ -6,7 +6,7 @@
 namespace ratecheck::rates {
 
 Experiment StepSumExperiment() {
-  static const Simulator simulator =
+  const ChooseEngine engine =
       Exact([](const Setup& setup) { return Cost{3e-9 * setup.Number("T")}; },
             [](const Setup& setup) {
               return Outcome{core::DampedStepSum(setup.Number("c"), setup.Number("eta"),
@@ -21,11 +21,11 @@ Experiment StepSumExperiment() {
        {"T", "100", Domain::Whole(1, kMostSteps), Role::kData, "the last step, counted from 0"}},
       {{"step_sum", "the sum of eta_t^2 times the product of 1 - c eta_i over i >= t"}},
       {},
-      &simulator};
+      engine};
 }
 
 Experiment ContractionExperiment() {
-  static const Simulator simulator =
+  const ChooseEngine engine =
       Exact([](const Setup& setup) { return Cost{2e-9 * setup.Number("T") * setup.Number("M")}; },
             [](const Setup& setup) {
               return Outcome{core::LargestContraction(
@@ -42,11 +42,11 @@ Experiment ContractionExperiment() {
            {"eta", "0.05", Domain::Above(0), Role::kData, "step size"}},
           {{"contraction", "the largest entry of (t + 1) eta (I - eta H^)^2t H for t < T"}},
           {},
-          &simulator};
+          engine};
 }
 
 Experiment FourthMomentExperiment() {
-  static const Simulator simulator = SeparateRuns(
+  const ChooseEngine engine = SeparateRuns(
       [](const Setup& setup) {
         const double order = setup.Number("M");
         const double width = order + setup.Number("rank");
@@ -69,7 +69,7 @@ Experiment FourthMomentExperiment() {
             "inputs that pick the worst direction; as many more measure along it"}},
           {{"gamma", "the least constant for which the lemma holds with a random A and B"}},
           {},
-          &simulator};
+          engine};
 }
 
 }  // namespace ratecheck::rates

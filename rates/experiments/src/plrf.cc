@@ -6,7 +6,9 @@
 
 #include "built_in.h"
 #include "power_law.h"
+#include "ratecheck/core/linear_system.h"
 #include "ratecheck/input/errors.h"
+#include <array>
 
 namespace ratecheck::rates {
 namespace {
@@ -58,18 +60,16 @@ Cost PlrfSolvingCost(std::span<const Setup> setups, core::Precision /*always dou
 }
 
 Outcomes SolvePlrfSetups(std::span<const Setup> setups, const core::ReplicateRange& range) {
-  std::vector<core::LongRun> runs(setups.size());
-  std::ranges::transform(setups, runs.begin(), LongPlrfRun);
+  std::vector<core::LongRun> runs = Mapped(setups, LongPlrfRun);
   return EachReplicate(setups.size(), range, [&](std::uint64_t replicate) {
-    std::vector<Outcome> outcomes;
-    for (const auto& solved : core::SolvePlrf(PlrfOf(setups[0]), runs, range.seed, replicate))
-      outcomes.push_back(RiskOutcome(solved.reducible_risk, solved.tail));
-    return outcomes;
+    return Mapped(
+        core::SolvePlrf(PlrfOf(setups[0]), runs, range.seed, replicate),
+        [&](const auto& solved) { return RiskOutcome(solved.reducible_risk, solved.tail); });
   });
 }
 
 std::string PlrfObjection(const Setup& setup) {
-  return ObjectionOf(setup, [&] { core::CheckSolvableOnPlrf(LongPlrfRun(setup)); });
+  return ObjectionOf(setup, [&] { core::CheckSolvableInEigenbasis(LongPlrfRun(setup)); });
 }
 
 void ValidatePlrf(const Setup& setup) {
@@ -88,10 +88,8 @@ void ValidatePlrf(const Setup& setup) {
 }  // namespace
 
 Experiment PlrfExperiment() {
-  static const Simulator simulator = {AlwaysDouble, PlrfCost, SimulatePlrf};
-  static const Simulator by_sketch = {AlwaysDouble, PlrfSolvingCost, SolvePlrfSetups};
-  static const Solver solver = {[](const Setup&) -> const Simulator& { return by_sketch; },
-                                RiskQuantities().size(), PlrfObjection};
+// Two, so that a learner's company cannot change its basis.
+const std::array engines = {MakeEngine(PlrfCost, SimulatePlrf), MakeEngine(PlrfCost, SimulatePlrf)};
   std::vector<Key> keys =
       Joined({{{"a", "1", Domain::AtLeast(0), Role::kData, "input j has variance j^-2a"},
                {"b", "0.7", Domain::AtLeast(-10), Role::kData, "input j has the true weight j^-b"},
@@ -106,14 +104,15 @@ Experiment PlrfExperiment() {
               SamplingKeys(),
               FitKeys(),
               {ReadingKey()}});
-  std::ranges::find(keys, "sigma", &Key::name)->default_value = "0";
+  FindIn(keys, "sigma", &Key::name)->default_value = "0";
   return {.name = "plrf",
           .summary = "The linear model on random features of power-law data",
           .keys = keys,
           .quantities = RegressionQuantities(),
           .derived = {FullSteps()},
-          .simulator = &simulator,
-          .solver = &solver,
+          .engine = [=](const Setup& setup) -> const Engine& { return engines.at(core::NeedsBasis(LearnerOf(setup)) ? 1 : 0)(setup); },
+          .solver = {MakeEngine(PlrfSolvingCost, SolvePlrfSetups), RiskQuantities().size(),
+                     PlrfObjection},
           .validate = ValidatePlrf};
 }
 

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <map>
 
-#include "built_in.h"
 #include "ratecheck/core/lemmas.h"
 #include "ratecheck/input/errors.h"
 
@@ -87,7 +86,8 @@ void Validate(const Setup& setup) {
 Experiment PowerLawExperiment(std::string name, std::string summary,
                               const std::vector<Key>& own_keys,
                               const std::vector<Quantity>& own_quantities = {}) {
-  static const Simulator simulator = {ChoosePrecision, CostOf, Simulate};
+  // One for both models, so that they share their draws.
+  static const ChooseEngine engine = InEitherPrecision(CostOf, Simulate, ChoosePrecision);
   const std::vector<Key> keys =
       Joined({PowerLawKeys(),
               own_keys,
@@ -115,14 +115,14 @@ Experiment PowerLawExperiment(std::string name, std::string summary,
        Shown::kOnRequest},
       {"highest", "the largest progress of any coordinate", Shown::kOnRequest},
       {"lowest", "the smallest progress of any coordinate", Shown::kOnRequest}};
-  of_coordinates.insert(of_coordinates.end(), own_quantities.begin(), own_quantities.end());
+  Append(of_coordinates, own_quantities);
   return {.name = std::move(name),
           .summary = std::move(summary),
           .keys = keys,
           .quantities = RegressionQuantities(of_coordinates),
           .derived = {TailOfSignal(), FullSteps()},
-          .simulator = &simulator,
-          .solver = &PowerLawSolver(),
+          .engine = engine,
+          .solver = PowerLawSolver(),
           .validate = Validate};
 }
 

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
+#include "built_in.h"
 #include "ratecheck/core/power_law.h"
 #include "ratecheck/core/power_law_solver.h"
 #include "ratecheck/experiments/experiment.h"
-#include "sgd_keys.h"
 
 namespace ratecheck::rates {
 
@@ -62,6 +62,6 @@ Derived EscapeTime();
 core::LongRun LongLearnerOf(const Setup& setup, double dimension);
 // What `check` throws as core::BeyondSolver, or what else no solver takes, or nothing.
 std::string ObjectionOf(const Setup& setup, const std::function<void()>& check);
-const Solver& PowerLawSolver();
+Solver PowerLawSolver();
 
 }  // namespace ratecheck::rates

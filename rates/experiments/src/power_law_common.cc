@@ -2,7 +2,6 @@
 #include <map>
 #include <set>
 
-#include "built_in.h"
 #include "power_law.h"
 #include "ratecheck/input/errors.h"
 
@@ -136,9 +135,8 @@ Outcomes RecordSetups(
     const std::function<Outcome(const Setup&, std::size_t replicate, const core::Snapshot&)>&
         read) {
   const DistinctRuns runs(setups);
-  std::vector<core::Learner> learners;
-  learners.reserve(runs.firsts.size());
-  for (const std::size_t first : runs.firsts) learners.push_back(LearnerOf(setups[first]));
+  std::vector<core::Learner> learners =
+      Mapped(runs.firsts, [&](const std::size_t first) { return LearnerOf(setups[first]); });
   std::set<std::uint64_t> stops;
   std::map<std::pair<std::size_t, std::uint64_t>, std::vector<std::size_t>> readers;
   for (std::size_t k = 0; k < setups.size(); ++k) {
@@ -204,20 +202,19 @@ Outcome RiskOutcome(double reducible_risk, double tail) {
 
 std::vector<Quantity> RegressionQuantities(const std::vector<Quantity>& own) {
   std::vector<Quantity> quantities = RiskQuantities();
-  quantities.insert(quantities.end(), own.begin(), own.end());
-  quantities.insert(quantities.end(),
-                    {{"train_risk", "mean squared error on the examples, the noise included",
-                      Shown::kOnRequest, "examples"},
-                     {"train_gap", "train_risk less the least that any weights have",
-                      Shown::kOnRequest, "examples"}});
+  Append(quantities, own);
+  Append(quantities, {{"train_risk", "mean squared error on the examples, the noise included",
+                       Shown::kOnRequest, "examples"},
+                      {"train_gap", "train_risk less the least that any weights have",
+                       Shown::kOnRequest, "examples"}});
   return quantities;
 }
 
 Outcome RegressionOutcome(const core::Snapshot& snapshot, const Outcome& own) {
   Outcome outcome = RiskOutcome(snapshot.reducible_risk, snapshot.tail);
   if (outcome.empty()) return outcome;
-  outcome.insert(outcome.end(), own.begin(), own.end());
-  outcome.insert(outcome.end(), {snapshot.train_risk, snapshot.train_gap});
+  Append(outcome, own);
+  Append(outcome, {snapshot.train_risk, snapshot.train_gap});
   return outcome;
 }
 

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <limits>
 
-#include "built_in.h"
 #include "power_law.h"
 
 namespace ratecheck::rates {
@@ -90,11 +89,6 @@ Derived EscapeTime() {
           }};
 }
 
-const Solver& PowerLawSolver() {
-  static const Simulator exact = Exact(SolvingCost, Solve);
-  static const Solver solver = {[](const Setup&) -> const Simulator& { return exact; },
-                                RiskQuantities().size(), Objection};
-  return solver;
-}
+Solver PowerLawSolver() { return {Exact(SolvingCost, Solve), RiskQuantities().size(), Objection}; }
 
 }  // namespace ratecheck::rates

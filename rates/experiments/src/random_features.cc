@@ -4,13 +4,9 @@
 #include <map>
 #include <mutex>
 
-#include "built_in.h"
-#include "data_sets.h"
 #include "feature_space.h"
-#include "feature_training.h"
 #include "ratecheck/core/feature_studies.h"
 #include "ratecheck/input/errors.h"
-#include "sgd_keys.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -19,19 +15,12 @@ constexpr const char* kParts = "rf-parts";
 
 double SamplesOf(const Setup& setup) { return setup.Number("n") * NumberOr(setup, "batch", 1); }
 
-std::vector<core::Training> TrainingsOf(std::span<const Setup> setups) {
-  std::vector<core::Training> trainings(setups.size());
-  std::ranges::transform(setups, trainings.begin(), TrainingOf);
-  return trainings;
-}
-
 bool IsFast(const Setup& setup) { return core::HasFastPath(SpaceOf(setup), TrainingOf(setup)); }
 bool HasWorstTeacher(const Setup& setup) {
   return TrainingOf(setup).teacher == core::Teacher::kWorst;
 }
 
 core::Precision TrainingPrecision(const Setup& setup) {
-  if (!IsFast(setup)) return core::Precision::kDouble;
   return PrecisionOf(setup, core::SafePrecision(ProblemOf(setup), TrainingOf(setup)));
 }
 
@@ -78,14 +67,9 @@ Cost StudyCost(std::span<const Setup> setups, core::Precision /*always double*/)
           features.bytes + p * lanes * learner + 8 * (squares + 4 * runs * (n + p))};
 }
 
-Cost TrainingCost(std::span<const Setup> setups, core::Precision precision) {
-  return std::ranges::all_of(setups, IsFast) ? FastCost(setups, precision)
-                                             : StudyCost(setups, precision);
-}
-
 Outcomes Study(std::span<const Setup> setups, const core::ReplicateRange& range) {
   const core::FeatureProblem problem = ProblemOf(setups[0]);
-  const std::vector<core::Training> trainings = TrainingsOf(setups);
+  const std::vector<core::Training> trainings = Mapped(setups, TrainingOf);
   std::vector<core::ExpectedCovariance> expected;
   for (const Setup& setup : setups) {
     if (setup.source->name != kParts) break;
@@ -99,8 +83,8 @@ Outcomes Study(std::span<const Setup> setups, const core::ReplicateRange& range)
       Outcome& outcome = outcomes.emplace_back(OutcomeOf(errors.apart));
       if (outcome.empty() || expected.empty()) continue;
       outcome.push_back(errors.risk);
-      outcome.insert(outcome.end(), errors.bias_parts.begin(), errors.bias_parts.end());
-      outcome.insert(outcome.end(), errors.variance_parts.begin(), errors.variance_parts.end());
+      Append(outcome, errors.bias_parts);
+      Append(outcome, errors.variance_parts);
       if (!std::ranges::all_of(outcome, [](double value) { return std::isfinite(value); }))
         outcome.clear();
     }
@@ -108,41 +92,20 @@ Outcomes Study(std::span<const Setup> setups, const core::ReplicateRange& range)
   });
 }
 
-// Each setup takes the path that it would take alone, so that its company cannot change its result.
-Outcomes Train(std::span<const Setup> setups, const core::ReplicateRange& range) {
-  std::vector<Setup> fast;
-  std::vector<Setup> slow;
-  for (const Setup& setup : setups) (IsFast(setup) ? fast : slow).push_back(setup);
-  core::ReplicateRange part = range;
-  if (!fast.empty() && !slow.empty())
-    part.advance = [&](double share) { range.advance(share / 2); };
-  std::vector<std::vector<core::BiasVariance>> fast_results;
-  if (!fast.empty())
-    fast_results = core::SimulateRandomFeatures(ProblemOf(fast[0]), TrainingsOf(fast), part);
-  Outcomes slow_results;
-  if (!slow.empty()) slow_results = Study(slow, part);
-
-  auto next_fast = fast_results.begin();
-  auto next_slow = slow_results.begin();
-  Outcomes outcomes(setups.size(), std::vector<Outcome>(range.count));
-  for (std::size_t k = 0; k < setups.size(); ++k) {
-    if (IsFast(setups[k])) {
-      std::ranges::transform(*next_fast++, outcomes[k].begin(), OutcomeOf);
-    } else {
-      outcomes[k] = std::move(*next_slow++);
-    }
-  }
-  return outcomes;
+Outcomes TrainFast(std::span<const Setup> setups, const core::ReplicateRange& range) {
+  return Mapped(
+      core::SimulateRandomFeatures(ProblemOf(setups[0]), Mapped(setups, TrainingOf), range),
+      [](const auto& of_setup) { return Mapped(of_setup, OutcomeOf); });
 }
 
 Outcomes Test(std::span<const Setup> setups, const core::ReplicateRange& range) {
   const core::FeatureProblem problem = ProblemOf(setups[0]);
-  const std::vector<core::Training> trainings = TrainingsOf(setups);
+  const std::vector<core::Training> trainings = Mapped(setups, TrainingOf);
   return EachReplicate(setups.size(), range, [&](std::uint64_t replicate) {
-    std::vector<Outcome> outcomes;
-    for (const double error : core::StudyTestErrors(problem, trainings, range.seed, replicate))
-      outcomes.push_back(error == core::kDiverged ? Outcome{} : Outcome{error, std::log(error)});
-    return outcomes;
+    return Mapped(core::StudyTestErrors(problem, trainings, range.seed, replicate),
+                  [&](const double error) {
+                    return error == core::kDiverged ? Outcome{} : Outcome{error, std::log(error)};
+                  });
   });
 }
 
@@ -153,23 +116,21 @@ std::vector<Key> TrainingKeys(bool has_teacher, bool has_learners) {
       {"zeta", "0", Domain::AtLeast(0), Role::kLearner,
        "with schedule=polynomial, steps fall as t^-zeta"}};
   if (has_teacher) {
-    keys.insert(keys.end(),
-                {{"tau", "1", Domain::AtLeast(0), Role::kLearner, "deviation of the label noise"},
-                 {"teacher", "random", Domain::OneOf({"random", "worst"}), Role::kLearner,
-                  "worst is the unit eigenvector that keeps the most bias"},
-                 {"draws", "8", Domain::Whole(1, 1e6), Role::kData,
-                  "teachers and noise sequences in one replicate"}});
+    Append(keys, {{"tau", "1", Domain::AtLeast(0), Role::kLearner, "deviation of the label noise"},
+                  {"teacher", "random", Domain::OneOf({"random", "worst"}), Role::kLearner,
+                   "worst is the unit eigenvector that keeps the most bias"},
+                  {"draws", "8", Domain::Whole(1, 1e6), Role::kData,
+                   "teachers and noise sequences in one replicate"}});
   }
   keys = Joined({keys, ScheduleKeys("polynomial"), OutputKeys("average"), {PrecisionKey()}});
   if (has_learners) {
     keys = Joined({keys, RuleKeys(), {BatchKey(false)}});
-    keys.insert(keys.end(),
-                {{"learner", "sgd", Domain::OneOf({"sgd", "min-norm", "ridge"}), Role::kLearner,
-                  "SGD, or a solution in closed form"},
-                 {"ridge", "0.01", Domain::Above(0), Role::kLearner,
-                  "with learner=ridge, the weight of |theta|^2 beside the summed squared errors"},
-                 {"start", "zero", Domain::OneOf({"zero", "noisy-min-norm"}), Role::kLearner,
-                  "of SGD; the second has standard normal noise on every weight"}});
+    Append(keys, {{"learner", "sgd", Domain::OneOf({"sgd", "min-norm", "ridge"}), Role::kLearner,
+                   "SGD, or a solution in closed form"},
+                  {"ridge", "0.01", Domain::Above(0), Role::kLearner,
+                   "with learner=ridge, the weight of |theta|^2 beside the summed squared errors"},
+                  {"start", "zero", Domain::OneOf({"zero", "noisy-min-norm"}), Role::kLearner,
+                   "of SGD; the second has standard normal noise on every weight"}});
   }
   keys.push_back(HoldoutKey());
   return WithSpaceKeys(1, keys);
@@ -243,43 +204,44 @@ Outcome OutcomeOf(const core::BiasVariance& errors) {
 }
 
 Experiment RandomFeaturesExperiment() {
-  static const Simulator simulator = {TrainingPrecision, TrainingCost, Train};
+  const ChooseEngine fast = InEitherPrecision(FastCost, TrainFast, TrainingPrecision);
+  const ChooseEngine slow = MakeEngine(StudyCost, Study);
+  const auto engine = [=](const Setup& setup) -> const Engine& {
+    return (IsFast(setup) ? fast : slow)(setup);
+  };
   std::vector<Key> keys = Joined({TrainingKeys(true, true), {EigenvaluesKey()}});
   for (const char* name : {"m", "d"})
-    std::ranges::find(keys, name, &Key::name)->domain.most_when_solved = kMostSteps;
+    FindIn(keys, name, &Key::name)->domain.most_when_solved = kMostSteps;
   return TrainingExperiment({"random-features",
                              "Random features trained on a teacher's labels",
                              keys,
                              BiasAndVariance(),
                              {},
-                             &simulator,
-                             &FeatureSolver()});
+                             engine,
+                             FeatureSolver()});
 }
 
 Experiment PartsExperiment() {
-  static const Simulator simulator = {AlwaysDouble, StudyCost, Study};
   std::vector<Key> keys = TrainingKeys(true, false);
   keys.push_back({"entries", "exact", Domain::OneOf({"exact", "printed"}), Role::kLearner,
                   "of the expected covariance in Eqs. 11 and 13; they differ for fourier"});
   std::vector<Quantity> quantities = BiasAndVariance();
-  quantities.insert(quantities.end(),
-                    {{"risk", "error of a run on the teacher's labels with the noise"},
-                     {"B1", "the part of the bias from sampling the inputs"},
-                     {"B2", "the part from sampling W"},
-                     {"B3", "the bias under the expected covariance"},
-                     {"V1", "the part of the variance from sampling the inputs"},
-                     {"V2", "the part from sampling W"},
-                     {"V3", "the variance under the expected covariance"}});
+  Append(quantities, {{"risk", "error of a run on the teacher's labels with the noise"},
+                      {"B1", "the part of the bias from sampling the inputs"},
+                      {"B2", "the part from sampling W"},
+                      {"B3", "the bias under the expected covariance"},
+                      {"V1", "the part of the variance from sampling the inputs"},
+                      {"V2", "the part from sampling W"},
+                      {"V3", "the variance under the expected covariance"}});
   return TrainingExperiment({kParts,
                              "The six parts of SGD's error on random features",
                              keys,
                              quantities,
                              {},
-                             &simulator});
+                             MakeEngine(StudyCost, Study)});
 }
 
 Experiment TestErrorExperiment() {
-  static const Simulator simulator = {AlwaysDouble, StudyCost, Test};
   std::vector<Key> keys = TrainingKeys(false, true);
   for (Key& key : keys) {
     if (key.name != "data") continue;
@@ -293,7 +255,7 @@ Experiment TestErrorExperiment() {
        {{"test_error", "mean squared error on the other examples"},
         {"log_error", "its logarithm, whose mean exists at the interpolation threshold too"}},
        {},
-       &simulator});
+       MakeEngine(StudyCost, Test)});
 }
 
 }  // namespace ratecheck::rates

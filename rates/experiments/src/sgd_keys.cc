@@ -1,15 +1,11 @@
-#include "sgd_keys.h"
+#include "built_in.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <utility>
 
-#include "built_in.h"
-#include "ratecheck/core/script.h"
 #include "ratecheck/input/errors.h"
 
 namespace ratecheck::rates {
@@ -38,13 +34,15 @@ Key RuleConstantKey(const std::string& name, const Domain& domain, const std::st
   const auto find = [&](const std::vector<core::NamedRule::Default>& defaults) {
     return std::ranges::find(defaults, name, &core::NamedRule::Default::name);
   };
-  Key key{name, fmt::to_string(find(core::RuleDefaults())->value), domain, Role::kLearner, meaning};
+  Key key{name, fmt::format("{}", find(core::RuleDefaults())->value), domain, Role::kLearner,
+          meaning};
   Key::Need need{"optimizer", {}};
   for (const core::NamedRule& rule : core::NamedRules()) {
     if (rule.text.find(name) != std::string_view::npos) need.words.emplace_back(rule.name);
     const auto own = find(rule.defaults);
     if (own == rule.defaults.end()) continue;
-    key.other_defaults.push_back({"optimizer", std::string(rule.name), fmt::to_string(own->value)});
+    key.other_defaults.push_back(
+        {"optimizer", std::string(rule.name), fmt::format("{}", own->value)});
     key.meaning += fmt::format("; {} for {}", own->value, rule.name);
   }
   if (!need.words.empty()) key.need = need;
@@ -55,7 +53,7 @@ Key RuleConstantKey(const std::string& name, const Domain& domain, const std::st
 
 Domain FormulaDomain(std::vector<std::string> words, const std::vector<std::string>& variables) {
   return {.words = std::move(words),
-          .formula = fmt::format("a formula in {}", fmt::join(variables, " and ")),
+          .formula = fmt::format("a formula in {}", Join(variables, " and ")),
           .parse = [variables](const std::string& text, const core::Constants& constants) {
             return core::Formula(text, variables, constants).script().own_names;
           }};
@@ -63,7 +61,7 @@ Domain FormulaDomain(std::vector<std::string> words, const std::vector<std::stri
 
 std::vector<Key> Joined(const std::vector<std::vector<Key>>& lists) {
   std::vector<Key> keys;
-  for (const std::vector<Key>& list : lists) keys.insert(keys.end(), list.begin(), list.end());
+  for (const std::vector<Key>& list : lists) Append(keys, list);
   return keys;
 }
 
@@ -91,7 +89,7 @@ std::vector<Key> ScheduleKeys(const std::string& default_value) {
 std::vector<Key> OutputKeys(const std::string& default_value) {
   return {{"output", default_value, Domain::OneOf({"last", "average", "tail-average", "ema"}),
            Role::kLearner, "which iterate is returned"},
-          {"ema_decay", fmt::to_string(core::kDefaultEmaDecay), Share(), Role::kLearner,
+          {"ema_decay", fmt::format("{}", core::kDefaultEmaDecay), Share(), Role::kLearner,
            "with output=ema, the share of the average that a step keeps",
            Key::Need{"output", {"ema"}}}};
 }
@@ -151,7 +149,7 @@ core::Schedule ScheduleOf(const Setup& setup, const StepNames& names) {
   Schedule schedule =
       Schedule::Polynomial(step, word == "polynomial" ? setup.Number(names.decay) : 0);
   if (word == "tail-geometric") schedule = Schedule::TailGeometric(step, steps);
-  if (std::ranges::count(kClosedSchedules, word) == 0) {
+  if (!Contains(kClosedSchedules, word)) {
     const std::string& text = kShapedSchedules.contains(word) ? kShapedSchedules.at(word) : word;
     schedule =
         Schedule::Shaped(step, {text, kScheduleVariables, setup.ConstantsFor("schedule")}, steps);

@@ -75,7 +75,6 @@ void ValidateSketch(const Setup& setup) {
 }  // namespace
 
 Experiment SketchedExperiment() {
-  static const Simulator simulator = {AlwaysDouble, SketchCost, SimulateSketch};
   std::vector<Key> keys = Joined(
       {PowerLawKeys(),
        QuadraticKeys(),
@@ -98,7 +97,7 @@ Experiment SketchedExperiment() {
           .keys = keys,
           .quantities = quantities,
           .derived = {TailOfSignal(), FullSteps(), EscapeTime()},
-          .simulator = &simulator,
+          .engine = MakeEngine(SketchCost, SimulateSketch),
           .validate = ValidateSketch};
 }
 

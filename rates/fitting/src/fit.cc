@@ -49,7 +49,7 @@ std::string GuessLimit(const TableCurve& read, Rate& rate) {
 
 FitOptions ReadFitOptions(const std::vector<Entries::Item>& given, Door door, bool of_table) {
   FitOptions options{.door = door};
-  const bool is_shape = std::ranges::count(given, "shape", &Entries::Item::first) > 0;
+  const bool is_shape = Contains(given, "shape", &Entries::Item::first);
   Entries stated;
   for (auto [key, entry] : given) {
     entry.where = Spelled({key}, door);
@@ -59,13 +59,13 @@ FitOptions ReadFitOptions(const std::vector<Entries::Item>& given, Door door, bo
       Reject(entry.where, "it takes one value");
     if (table_key != nullptr) table_key->read(entry.text, entry.where, options.request);
     // from and to choose the rows, and only a shape needs to know them.
-    if (std::ranges::count(ClaimKeys(), key, &ClaimKey::name) > 0) {
+    if (Contains(ClaimKeys(), key, &ClaimKey::name)) {
       if (table_key == nullptr || is_shape) stated.Set(key, entry);
     } else if (table_key == nullptr) {
       if (FindTableKey(key) != nullptr)
         Reject("", "{} is for reading a table, and has no effect here", key);
       std::vector<std::string> known = Names(ClaimKeys());
-      std::ranges::copy(Names(TableKeys()), std::back_inserter(known));
+      Append(known, Names(TableKeys()));
       Reject("", "{}", Unknown("keyword", key, known));
     }
   }

@@ -1,26 +1,27 @@
+// Fits as text, as a table and as results.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/ranges.h>
+#include <map>
 #include "ratecheck/fitting/fit.h"
 #include "ratecheck/input/files.h"
+#include "ratecheck/reports/summary.h"
 #include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::rates {
 namespace {
 
 std::vector<Setting> SettingOf(const CurveRequest& request) {
-  std::vector<std::string> files(request.files.size());
-  std::ranges::transform(request.files, files.begin(), DataFileName);
   std::vector<Setting> setting = {
-      {"file", fmt::to_string(fmt::join(files, ", ")), true},
+      {"file", Join(Mapped(request.files, DataFileName), ", "), true},
       {"seed_column", request.seed_column},
       {"stderr_column", request.stderr_column},
-      {"where", fmt::to_string(fmt::join(request.conditions, " && "))},
-      {"from", std::isinf(request.from) ? "" : fmt::to_string(request.from)},
-      {"to", std::isinf(request.to) ? "" : fmt::to_string(request.to)}};
+      {"where", Join(request.conditions, " && ")},
+      {"from", std::isinf(request.from) ? "" : fmt::format("{}", request.from)},
+      {"to", std::isinf(request.to) ? "" : fmt::format("{}", request.to)}};
   std::erase_if(setting, [](const Setting& s) { return s.text.empty(); });
   return setting;
 }
@@ -106,6 +107,42 @@ FigureResult OverviewOf(const std::vector<Fit>& fits) {
   return figure;
 }
 
+std::string OneText(const Fit& fit) {
+  std::string text = fmt::format("{} against {}\n{}", fit.Id(), fit.judgement().size_name,
+                                 ToString(fit.judgement()));
+  if (!fit.law) return text;
+  return fmt::format("{}\n{} = E + A {}^-a\n{}", text, fit.result.quantity,
+                     fit.judgement().size_name,
+                     reports::AlignColumns(reports::EstimateRows(FloorEstimates(*fit.law))));
+}
+
+// A line for each group, and then each note once.
+std::string GroupsText(const std::vector<Fit>& fits) {
+  std::vector<std::vector<std::string>> rows;
+  std::map<std::string, std::vector<std::size_t>> rows_by_note;
+  for (const Fit& fit : fits) {
+    const Judgement& judgement = fit.judgement();
+    std::vector<std::string>& row =
+        rows.emplace_back(std::vector{std::to_string(rows.size() + 1), fit.Id()});
+    if (fit.check.is_claim) row.emplace_back(ToString(judgement.verdict));
+    row.push_back(judgement.finding);
+    if (fit.law && fit.law->identifies_floor())
+      row.back() += fmt::format(", floor {:.4g}", fit.law->law.floor);
+    row.back() += '.';
+    for (const std::string& more : {WhatIsShown(judgement), judgement.advice.text}) {
+      if (!more.empty()) row.back() += ' ' + more;
+    }
+    for (const std::string& note : judgement.notes) rows_by_note[note].push_back(rows.size());
+  }
+  std::string text = reports::AlignColumns(rows);
+  for (const auto& [note, numbers] : rows_by_note) {
+    text += fmt::format(
+        "note{}: {}\n",
+        numbers.size() == fits.size() ? "" : fmt::format(" on {}", fmt::join(numbers, ", ")), note);
+  }
+  return text;
+}
+
 }  // namespace
 
 Results ResultsOf(const std::vector<Fit>& fits, const FitOptions& options,
@@ -133,6 +170,17 @@ Results ResultsOf(const std::vector<Fit>& fits, const FitOptions& options,
 reports::Plot MainPlot(const Results& results) {
   return results.claims.size() == 1 ? reports::PlotsOf(results.claims[0]).at(0)
                                     : reports::PlotOf(results.figures.at(0));
+}
+
+std::string FitsText(const std::vector<Fit>& fits) {
+  return fits.size() == 1 ? OneText(fits[0]) : GroupsText(fits);
+}
+
+std::string FitsTable(const std::vector<Fit>& fits, reports::Markup markup) {
+  std::vector<reports::NamedJudgement> curves;
+  curves.reserve(fits.size());
+  for (const Fit& fit : fits) curves.push_back({fit.Id(), &fit.judgement()});
+  return reports::ConvergenceTable(curves, markup);
 }
 
 }  // namespace ratecheck::rates

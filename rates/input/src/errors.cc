@@ -1,10 +1,11 @@
 #include "ratecheck/input/errors.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <numeric>
+#include "ratecheck/input/text.h"
+#include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -46,6 +47,16 @@ const std::string& Nearest(std::string_view name, const std::vector<std::string>
       known, {}, [&](const std::string& candidate) { return DistanceToName(name, candidate); });
 }
 
+// Empty if a claim file has no such key.
+std::string KeyInClaimFile(const std::string& key) {
+  constexpr std::array kOfTables = {"where",   "from",    "to",      "seed_column",
+                                    "repeats", "decimal", "encoding"};
+  if (Contains(kOfTables, key)) return "parameters." + key;
+  if (key == "allow_diverged") return "ceilings.diverged";
+  if (key == "x") return "sweep";
+  return key == "group" ? "" : key;
+}
+
 }  // namespace
 
 InputError::InputError(std::string_view where, std::string_view problem,
@@ -70,12 +81,30 @@ std::string Unknown(std::string_view kind, std::string_view name,
   constexpr std::size_t kLongestList = 200;
   std::string message = fmt::format("unknown {} '{}'", kind, name);
   if (known.empty()) return message;
-  const std::string list = fmt::to_string(fmt::join(known, ", "));
+  const std::string list = Join(known, ", ");
   const bool listed = list.size() <= kLongestList;
   message += !listed || Misspelt(name, known)
                  ? fmt::format("; did you mean '{}'?", Nearest(name, known))
                  : ".";
   return listed ? fmt::format("{} Known: {}", message, list) : message;
+}
+
+std::string Spelled(const Option& option, Door door) {
+  auto [key, value] = option;
+  if (door == Door::kFlags) {
+    std::ranges::replace(key, '_', '-');
+    return "--" + key + (value.empty() ? "" : ' ' + ShellQuote(value));
+  }
+  if (door == Door::kClaimFile) key = KeyInClaimFile(key);
+  if (door == Door::kPython && key == "from") key = "from_";
+  if (key.empty() || value.empty()) return key;
+  return key + (door == Door::kPython ? "=" : " = ") +
+         (ParseNumber(value) ? value : fmt::format("{:?}", value));
+}
+
+std::string Spelled(const std::string& text, const std::vector<Option>& options, Door door) {
+  return internal::WithOptions(text, options,
+                               [&](const Option& option) { return Spelled(option, door); });
 }
 
 }  // namespace ratecheck::rates

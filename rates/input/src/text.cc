@@ -1,7 +1,6 @@
 #include "ratecheck/input/text.h"
 
 #include <fast_float/fast_float.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -77,11 +76,11 @@ std::vector<Assignment> ParseAssignments(const std::vector<std::string>& argumen
     if (equals == std::string::npos || key.empty()) {
       Reject("", "'{}' is not of the form key=value, as in alpha=2.5", argument);
     }
-    if (std::ranges::count(assignments, key, &Assignment::key) > 0) {
+    if (Contains(assignments, key, &Assignment::key)) {
       Reject("", "{} is given twice; give it once", key);
     }
     assignments.push_back({key, SplitList(argument.substr(equals + 1)), argument});
-    if (std::ranges::count(assignments.back().values, "") > 0) {
+    if (Contains(assignments.back().values, "")) {
       Reject(argument, "a value is missing");
     }
   }
@@ -100,9 +99,8 @@ std::string ShellQuote(std::string_view argument) {
 }
 
 std::string ShellCommand(const std::vector<std::string>& arguments) {
-  std::vector<std::string> words(arguments.size());
-  std::ranges::transform(arguments, words.begin(), ShellQuote);
-  return fmt::to_string(fmt::join(words, " "));
+  std::vector<std::string> words = Mapped(arguments, ShellQuote);
+  return Join(words, " ");
 }
 
 std::string Environment(const char* name) {

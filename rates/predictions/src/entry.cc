@@ -1,6 +1,5 @@
 #include "ratecheck/predictions/entry.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "ratecheck/input/errors.h"
@@ -23,8 +22,8 @@ double Evaluate(const core::Expression& formula, const std::string& where,
 }
 
 void Entries::Set(const std::string& name, Entry entry) {
-  const auto item = std::ranges::find(items_, name, &Item::first);
-  if (item == items_.end()) {
+  auto* item = FindIn(items_, name, &Item::first);
+  if (item == nullptr) {
     items_.emplace_back(name, std::move(entry));
   } else {
     entry.own = entry.own || item->second.own;
@@ -45,8 +44,8 @@ void Entries::Override(const Entries& others) {
 }
 
 const Entry* Entries::Find(std::string_view name) const {
-  const auto item = std::ranges::find(items_, name, &Item::first);
-  return item == items_.end() ? nullptr : &item->second;
+  const auto* item = FindIn(items_, name, &Item::first);
+  return item == nullptr ? nullptr : &item->second;
 }
 
 }  // namespace ratecheck::rates

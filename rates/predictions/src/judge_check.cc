@@ -1,6 +1,4 @@
-#include <algorithm>
 
-#include "ratecheck/input/errors.h"
 #include "ratecheck/predictions/check.h"
 #include "ratecheck/verify/baseline.h"
 #include "ratecheck/verify/statistics.h"
@@ -70,8 +68,7 @@ SumOfTerms Check::FormulaAt(const std::vector<double>& sizes) const {
 CheckResult JudgeCheck(const Check& check, const Surface& measured, const Curve& other,
                        const JudgeOptions& options, Door door) {
   const Curve& curve = measured.curves[0];
-  std::vector<double> sizes(curve.points().size());
-  std::ranges::transform(curve.points(), sizes.begin(), &Point::size);
+  std::vector<double> sizes = Mapped(curve.points(), &Point::size);
   CheckResult result =
       check.of.empty() ? JudgeCurve(check, curve, other, options)
                        : JudgeRatio(measured, *check.As<Rate>(), check.FormulaAt(sizes), options);

@@ -3,6 +3,7 @@
 #include <array>
 #include <stdexcept>
 
+#include <algorithm>
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/verify/claim.h"
@@ -21,7 +22,7 @@ void SpellOut(const Entry& text, PredictionSpec& prediction) {
   const auto state = [&](const char* key, const auto& value) {
     if (const Entry* apart = prediction.entries.Find(key))
       Reject(apart->where, "'{}' has the {} already; remove one of them", text.text, key);
-    prediction.entries.Set(key, {fmt::to_string(value), text.where});
+    prediction.entries.Set(key, {fmt::format("{}", value), text.where});
   };
   state("rate", std::array{"Theta", "O", "Omega"}.at(static_cast<std::size_t>(rate.order)));
   state(rate.declared.geometric ? "log_factor" : "exponent", rate.exponent);

@@ -1,7 +1,6 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/predictions/check.h"
 #include "ratecheck/verify/statistics.h"

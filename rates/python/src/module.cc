@@ -5,12 +5,13 @@
 
 #include <array>
 
+#include <cmath>
 #include "judging.h"
 #include "ratecheck/input/digest.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/files.h"
 #include "ratecheck/reports/output.h"
-#include "ratecheck/reports/results_json.h"
+#include "ratecheck/reports/report.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -30,8 +31,8 @@ py::list PointsOf(const Judgement& judgement) {
       judgement.rate ? judgement.rate->fit.points : std::vector<FitPoint>();
   py::list points;
   for (const MeasuredPoint& point : judgement.points) {
-    const auto used = std::ranges::find(fitted, point.size, &FitPoint::size);
-    const bool has_slope = used != fitted.end() && used->local_slope;
+    const auto* used = FindIn(fitted, point.size, &FitPoint::size);
+    const bool has_slope = used != nullptr && used->local_slope;
     points.append(py::dict("size"_a = point.size, "mean"_a = point.estimate.mean,
                            "stderr"_a = point.estimate.standard_error,
                            "replicates"_a = point.replicates, "diverged"_a = point.diverged,

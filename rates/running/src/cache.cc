@@ -11,7 +11,6 @@
 #include <fstream>
 #include <mutex>
 #include <random>
-#include <set>
 #include <stdexcept>
 #include <system_error>
 
@@ -38,7 +37,7 @@ struct Header {
 };
 
 template <typename Value>
-void Append(std::string& bytes, const Value* values, std::size_t count = 1) {
+void Put(std::string& bytes, const Value* values, std::size_t count = 1) {
   bytes.append(reinterpret_cast<const char*>(values), count * sizeof(Value));
 }
 
@@ -168,14 +167,14 @@ void Cache::Store(const std::string& key, std::size_t first,
     if (outcome.empty()) continue;
     header.width = static_cast<std::uint32_t>(outcome.size());
     ++header.finished;
-    Append(values, outcome.data(), outcome.size());
+    Put(values, outcome.data(), outcome.size());
   }
   std::string body;
-  Append(body, &header);
+  Put(body, &header);
   body.append(flags).append(values);
   const std::uint64_t checksum = Hash(body, Hash(key));
   std::string record(kMark);
-  Append(record, &checksum);
+  Put(record, &checksum);
   record += body;
 
   static std::mutex mutex;

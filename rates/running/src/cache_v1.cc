@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 bool IsScript(const fs::path& file) {
   constexpr std::array kEndings = {".py", ".jl",  ".R",  ".r",  ".m",  ".sh",
                                    ".js", ".mjs", ".rb", ".pl", ".lua"};
-  return std::ranges::count(kEndings, file.extension().string()) > 0;
+  return Contains(kEndings, file.extension().string());
 }
 
 // Released keys depend on every detail of this search.

@@ -6,8 +6,7 @@
 #include <bit>
 #include <utility>
 
-#include "judge_evidence.h"
-#include "searches.h"
+#include "curves.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -87,7 +86,7 @@ class ClaimInProgress {
       comparing_ = !last && IsOpen(result_.solver->agreement);
     }
     if (const auto& solver = result_.solver; solver && solver->counts)
-      counted.insert(counted.end(), solver->checks.begin(), solver->checks.end());
+      Append(counted, solver->checks);
     result_.verdict = JointVerdict(counted);
     // No further run could undo the solver's refutation.
     if (result_.verdict == Verdict::kRefuted) checking_ = false;
@@ -145,9 +144,7 @@ std::vector<ClaimResult> CheckClaims(const std::vector<Plan>& plans, Runner& run
       if (claim.open()) claim.Look(runner);
     }
   }
-  std::vector<ClaimResult> results(claims.size());
-  std::ranges::transform(claims, results.begin(), &ClaimInProgress::result);
-  return results;
+  return Mapped(claims, &ClaimInProgress::result);
 }
 
 }  // namespace ratecheck::rates

@@ -1,13 +1,11 @@
 #include "curves.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <list>
-#include <optional>
 #include <utility>
 
-#include "optimum.h"
+#include "point_formula.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -21,10 +19,10 @@ class PointMaker {
       : sweep_(sweep), size_(size), single_runs_(single_runs) {}
 
   PointFormula For(const std::string& quantity) {
-    const auto observed = std::ranges::find(sweep_.observed, quantity, &Observed::name);
-    if (observed == sweep_.observed.end()) return Input(quantity);
+    const auto* observed = FindIn(sweep_.observed, quantity, &Observed::name);
+    if (observed == nullptr) return Input(quantity);
     return PointFormula::Of(ExpressionOf(observed->formula), [&](const std::string& name) {
-      if (std::ranges::count(observed->inputs, name) > 0) return Input(name);
+      if (Contains(observed->inputs, name)) return Input(name);
       return sweep_.search ? Searched(*sweep_.search, name)
                            : PointFormula::Constant(observed->constants.at(size_).at(name));
     });
@@ -41,7 +39,7 @@ class PointMaker {
 
   PointFormula Searched(const Search& search, const std::string& name) {
     const Found& found = search.found.at(size_);
-    const bool is_result = std::ranges::count(search.spec.Results(), name) > 0;
+    const bool is_result = Contains(search.spec.Results(), name);
     if (!single_runs_ || is_result) return AtFound(search, found, name);
     return AtFound(search, centres_.emplace_back(WithoutNeighbours(found)), name);
   }

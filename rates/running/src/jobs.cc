@@ -1,12 +1,10 @@
 #include "ratecheck/running/jobs.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <map>
 #include <tuple>
 
@@ -67,7 +65,7 @@ std::string Describe(const Setup& setup) {
       sizes.push_back(fmt::format("{} = {:g}", key.name, *count));
   }
   if (sizes.empty()) return setup.source->name;
-  return fmt::format("{} with {}", setup.source->name, fmt::join(sizes, ", "));
+  return fmt::format("{} with {}", setup.source->name, Join(sizes, ", "));
 }
 
 void CheckMemory(const std::vector<Job>& jobs, std::size_t threads) {

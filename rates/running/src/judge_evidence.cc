@@ -1,12 +1,10 @@
-#include "judge_evidence.h"
+#include "curves.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
-
-#include "searches.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -17,7 +15,7 @@ void ExplainMissingValue(const Sweep& sweep, const Curve& curve, CheckResult& ch
     return !std::isfinite(p.estimate.mean) && p.diverged == 0;
   });
   if (point == curve.points().end()) return;
-  if (std::ranges::count(sweep.observed, check.quantity, &Observed::name) == 0) return;
+  if (!Contains(sweep.observed, check.quantity, &Observed::name)) return;
   check.judgement.finding = fmt::format("at {} = {:g} the formula for {} gives no finite number",
                                         curve.size_name(), point->size, check.quantity);
   check.judgement.advice = {.runs_cannot_help = true, .text = "Mend the formula."};
@@ -52,8 +50,7 @@ CheckResult JudgeOnRuns(const Evidence& evidence, const Check& check, std::size_
       JudgeCheck(check, surface, check.compares() ? measured(evidence.other) : Curve(),
                  evidence.judge_options, Door::kClaimFile);
   if (const RecordedCurves& recorded = evidence.sweep.recorded; recorded.contains(check.quantity))
-    std::ranges::copy(recorded.at(check.quantity).notes,
-                      std::back_inserter(result.judgement.notes));
+    Append(result.judgement.notes, recorded.at(check.quantity).notes);
   if (evidence.rows.empty()) ExplainMissingValue(evidence.sweep, surface.curves[0], result);
   return result;
 }
@@ -122,7 +119,7 @@ std::vector<CheckResult> JudgeEvidence(const Evidence& evidence, std::size_t rep
   if (!evidence.rows.empty()) return checks;
   if (evidence.sweep.search) {
     for (const std::string& found : evidence.sweep.search->spec.Results()) {
-      if (std::ranges::count(checks, found, &CheckResult::quantity) == 0)
+      if (!Contains(checks, found, &CheckResult::quantity))
         columns.push_back(Means(evidence.sweep, found, replicates, runner));
     }
   }
@@ -155,9 +152,7 @@ std::vector<CheckResult> JudgeAgreement(const Plan& plan, const Sample& sample,
   for (const std::string& quantity : quantities) {
     const Curve solution = MeasuredCurve(plan.solver->solved, quantity, sample, runner);
     const Target target(
-        [&](double size) {
-          return std::ranges::find(solution.points(), size, &Point::size)->estimate.mean;
-        },
+        [&](double size) { return FindIn(solution.points(), size, &Point::size)->estimate.mean; },
         "the solver's value");
     const Curve simulated = MeasuredCurve(plan.solver->simulated, quantity, sample, runner);
     checks.push_back({quantity, Judge(WithoutSharedNoise(simulated, solution),

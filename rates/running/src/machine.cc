@@ -14,7 +14,7 @@
 namespace ratecheck::rates {
 namespace {
 
-constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+constexpr double kNoLimit = HUGE_VAL;
 
 std::size_t CountIn(const char* variable, double least = 1) {
   return static_cast<std::size_t>(

@@ -1,16 +1,14 @@
-#include "ratecheck/running/measure_figures.h"
+#include "ratecheck/running/check_claims.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "curves.h"
-#include "optimum.h"
+#include "point_formula.h"
 #include "ratecheck/verify/statistics.h"
-#include "searches.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -27,23 +25,21 @@ void NoteTunedSettings(const PlannedCurve& curve, FigureResult& result) {
       const auto number = static_cast<std::size_t>(found.stencils[0].lattice[words.size()][0]);
       words.push_back(fmt::format("{} = {}", key.name, key.listed[number - 1].text));
     }
-    const std::string setting = fmt::to_string(fmt::join(words, ", "));
+    const std::string setting = Join(words, ", ");
     if (std::exchange(last, setting) != setting)
       changes.push_back(fmt::format("{} from {} = {:g}", setting, result.x_label, size));
   }
   if (changes.size() == 1) changes = {last};
-  result.notes.push_back(fmt::format(
-      "{}: the best of {} settings, on {} runs that are not shown, is {}.", curve.label,
-      search->setups.begin()->second.size(), kTuningReplicates, fmt::join(changes, "; ")));
+  result.notes.push_back(
+      fmt::format("{}: the best of {} settings, on {} runs that are not shown, is {}.", curve.label,
+                  search->setups.begin()->second.size(), kTuningReplicates, Join(changes, "; ")));
 }
 
 void AddCurve(const PlannedCurve& planned, const Curve& curve, FigureResult& result) {
   FigureCurve drawn{planned.label, planned.sweep.Inputs("y").empty()};
   double scale = 1;
   if (!planned.through.empty()) {
-    scale = std::ranges::find(result.curves, planned.through, &FigureCurve::label)
-                ->points[0]
-                .estimate.mean /
+    scale = FindIn(result.curves, planned.through, &FigureCurve::label)->points[0].estimate.mean /
             curve.points()[0].estimate.mean;
   }
   for (const Point& point : curve.points()) {
@@ -73,7 +69,7 @@ void AddCells(const FigurePlan& plan, const Curve& curve, HeatMap& map) {
   }
   std::vector<double> row;
   for (const Point& point : curve.points()) row.push_back(point.estimate.mean);
-  map.cells.insert(map.cells.end(), row.begin(), row.end());
+  Append(map.cells, row);
   if (plan.marks_peaks) map.peaks.push_back(PeakPlace(map.columns, row));
 }
 
@@ -115,7 +111,7 @@ FigureResult Draw(const FigurePlan& plan, const Runner& runner) {
   std::vector<const Setup*> setups;
   for (const PlannedCurve& planned : plan.curves) {
     refusal = std::max(refusal, FirstRefusal(planned.sweep, runner));
-    std::ranges::copy(planned.sweep.SetupsToRun(), std::back_inserter(setups));
+    Append(setups, planned.sweep.SetupsToRun());
     const Curve curve = MeasuredCurve(planned.sweep, "y", {plan.replicates}, runner);
     for (const Point& point : curve.points()) {
       result.replicates = std::max(result.replicates, point.replicates());
@@ -153,10 +149,7 @@ std::vector<FigureResult> MeasureFigures(std::vector<FigurePlan> plans, Runner& 
     if (!each.sweep->Inputs("y").empty()) RequestSweep(*each.sweep, {each.replicates}, runner);
   }
   runner.Run("figures");
-  std::vector<FigureResult> results(plans.size());
-  std::ranges::transform(plans, results.begin(),
-                         [&](const FigurePlan& plan) { return Draw(plan, runner); });
-  return results;
+  return Mapped(plans, [&](const FigurePlan& plan) { return Draw(plan, runner); });
 }
 
 }  // namespace ratecheck::rates

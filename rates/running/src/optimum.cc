@@ -1,10 +1,10 @@
-#include "optimum.h"
+#include "point_formula.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "ratecheck/verify/numerics.h"
+#include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -92,8 +92,7 @@ double MiddleOf(const Stencil& stencil, std::size_t key) {
 
 PointFormula Read(const Trial& trial, const std::string& name, bool fresh) {
   if (trial.constants.contains(name)) return PointFormula::Constant(trial.constants.at(name));
-  const bool measured =
-      std::ranges::count(trial.setup.source->quantities, name, &Quantity::name) > 0;
+  const bool measured = Contains(trial.setup.source->quantities, name, &Quantity::name);
   return measured ? PointFormula::Measured(trial.setup, name, fresh)
                   : PointFormula::Divergence(trial.setup, fresh);
 }
@@ -117,9 +116,8 @@ PointFormula Goal(const Search& search, const Trial& trial, bool fresh) {
 template <typename OfTrial>
 PointFormula AtBest(const Search& search, const Stencil& stencil, OfTrial of_trial) {
   if (stencil.trials.size() == 1) return of_trial(stencil.trials[0]);
-  std::vector<PointFormula> parts;
-  parts.reserve(2 * stencil.trials.size());
-  for (const Trial& trial : stencil.trials) parts.push_back(GoalOf(search, trial));
+  std::vector<PointFormula> parts =
+      Mapped(stencil.trials, [&](const Trial& trial) { return GoalOf(search, trial); });
   for (const Trial& trial : stencil.trials) parts.push_back(of_trial(trial));
   return PointFormula::Of(parts, [lattice = stencil.lattice](const Values& values) {
     const auto half = values.begin() + std::ssize(values) / 2;
@@ -145,7 +143,7 @@ PointFormula Crossing(const Search& search, const Stencil& below, const Stencil&
 
 PointFormula AtStencil(const Search& search, const Stencil& stencil, const std::string& name) {
   const std::vector<std::string> results = search.spec.Results();
-  const auto key = static_cast<std::size_t>(std::ranges::find(results, name) - results.begin());
+  const auto key = IndexOf(results, name);
   if (key == results.size())
     return AtBest(search, stencil, [&](const Trial& trial) { return Read(trial, name, true); });
   const double middle = MiddleOf(stencil, key);
@@ -159,9 +157,8 @@ PointFormula AtStencil(const Search& search, const Stencil& stencil, const std::
 PointFormula GoalOf(const Search& search, const Trial& trial) { return Goal(search, trial, false); }
 
 PointFormula OffsetOfBest(const Search& search, const Stencil& stencil, std::size_t key) {
-  std::vector<PointFormula> goals;
-  goals.reserve(stencil.trials.size());
-  for (const Trial& trial : stencil.trials) goals.push_back(GoalOf(search, trial));
+  std::vector<PointFormula> goals =
+      Mapped(stencil.trials, [&](const Trial& trial) { return GoalOf(search, trial); });
   return PointFormula::Of(goals, [lattice = stencil.lattice, key](const Values& values) {
     return Quadratic(lattice, values).Vertex()[key];
   });

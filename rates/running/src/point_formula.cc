@@ -24,8 +24,7 @@ PointFormula PointFormula::Divergence(const Setup& setup, bool fresh) {
 
 PointFormula PointFormula::Of(const std::vector<PointFormula>& parts, Combine combine) {
   PointFormula point;
-  for (const PointFormula& part : parts)
-    point.inputs_.insert(point.inputs_.end(), part.inputs_.begin(), part.inputs_.end());
+  for (const PointFormula& part : parts) Append(point.inputs_, part.inputs_);
   point.combine_ = [parts, combine = std::move(combine)](const Values& inputs) {
     Values values;
     values.reserve(parts.size());
@@ -44,12 +43,9 @@ PointFormula PointFormula::Of(const core::Expression& formula,
                               const std::function<PointFormula(const std::string&)>& part_named) {
   const std::vector<std::string> names = formula.Names();
   if (names.size() == 1 && names[0] == formula.text()) return part_named(names[0]);
-  std::vector<PointFormula> parts(names.size());
-  std::ranges::transform(names, parts.begin(), part_named);
+  std::vector<PointFormula> parts = Mapped(names, part_named);
   return Of(parts, [formula, names](const Values& values) {
-    return formula([&](const std::string& name) {
-      return values[static_cast<std::size_t>(std::ranges::find(names, name) - names.begin())];
-    });
+    return formula([&](const std::string& name) { return values[IndexOf(names, name)]; });
   });
 }
 

@@ -11,8 +11,7 @@
 #include <utility>
 
 #include "ratecheck/input/errors.h"
-#include "ratecheck/running/remote_jobs.h"
-#include "ratecheck/running/threads.h"
+#include "ratecheck/running/machine.h"
 
 namespace ratecheck::rates {
 namespace {

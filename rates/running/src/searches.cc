@@ -1,10 +1,10 @@
-#include "searches.h"
+#include "curves.h"
 
 #include <fmt/format.h>
 
 #include <list>
 
-#include "threshold.h"
+#include "tuning.h"
 
 namespace ratecheck::rates {
 namespace {

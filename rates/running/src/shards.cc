@@ -1,7 +1,6 @@
 #include "ratecheck/running/shards.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
@@ -110,7 +109,7 @@ void CheckComplete(const std::vector<NamedResults>& shards) {
   }
   if (!missing.empty())
     Reject("", "missing shard{} {}; run verify with that --shard, and give its results too",
-           missing.size() > 1 ? "s" : "", fmt::join(missing, ", "));
+           missing.size() > 1 ? "s" : "", Join(missing, ", "));
 }
 
 }  // namespace

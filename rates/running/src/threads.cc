@@ -1,4 +1,3 @@
-#include "ratecheck/running/threads.h"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>

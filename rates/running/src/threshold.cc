@@ -1,4 +1,4 @@
-#include "threshold.h"
+#include "tuning.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "optimum.h"
+#include "point_formula.h"
 
 namespace ratecheck::rates {
 

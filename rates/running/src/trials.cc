@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
-#include "optimum.h"
 #include "ratecheck/claims/sweep.h"
 
 namespace ratecheck::rates {
@@ -13,7 +11,7 @@ namespace {
 // How far a search may go beyond its grid, in a key and in the cost of a run.
 constexpr double kMostWidening = 1e6;
 constexpr double kMostWorkBeyondGrid = 100;
-constexpr double kBadScore = std::numeric_limits<double>::infinity();
+constexpr double kBadScore = HUGE_VAL;
 
 }  // namespace
 

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "optimum.h"
+#include "point_formula.h"
 
 namespace ratecheck::rates {
 namespace {

@@ -8,7 +8,6 @@
 #include "ratecheck/input/errors.h"
 #include "ratecheck/scaling/runs_table.h"
 #include "ratecheck/verify/judge.h"
-#include "ratecheck/verify/numerics.h"
 #include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::rates {

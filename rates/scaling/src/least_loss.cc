@@ -6,7 +6,7 @@
 #include <set>
 
 #include "ratecheck/verify/law.h"
-#include "ratecheck/verify/numerics.h"
+#include "ratecheck/verify/statistics.h"
 
 namespace ratecheck::rates {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "ratecheck/input/errors.h"
 #include "ratecheck/tables/columns.h"
-#include "ratecheck/tables/line_tally.h"
+#include "ratecheck/tables/table.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -58,7 +58,7 @@ Runs ReadRuns(const RunsRequest& request) {
   std::vector<std::size_t> columns;
   for (const std::string& name : wanted) {
     const std::size_t column = FindColumn(table, name);
-    if (std::ranges::count(columns, column) > 0)
+    if (Contains(columns, column))
       RejectData(table.name, "{} is named twice; name three columns", table.Label(column));
     columns.push_back(column);
     runs.names.push_back(table.Label(column));

@@ -1,4 +1,4 @@
-#include "program_command.h"
+#include "program.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -37,25 +37,23 @@ std::string Substituted(std::string_view text, Value value) {
 
 CommandShape ShapeOf(const ProgramSpec& spec) {
   std::vector<std::string> own = Names(spec.keys);
-  own.insert(own.end(), spec.definitions.begin(), spec.definitions.end());
-  if (std::ranges::count(own, "seed") > 0)
+  Append(own, spec.definitions);
+  if (Contains(own, "seed"))
     Reject(spec.where,
            "{{seed}} is each run's own; give your parameter another name, and use --seed");
   std::vector<std::string> known = own;
-  known.insert(known.end(), {"seed", "seeds", "sizes"});
+  Append(known, {"seed", "seeds", "sizes"});
   std::set<std::string> used;
   for (const std::string& argument : spec.arguments) {
     Substituted(argument, [&](const std::string& name) {
-      if (std::ranges::count(known, name) == 0)
+      if (!Contains(known, name))
         Reject(spec.where, "write {{{{{}}}}} for plain braces, or mend the {}", name,
                Unknown("placeholder", name, known));
       return *used.insert(name).first;
     });
   }
   // A claim may have these names for something of its own.
-  const auto takes = [&](const char* name) {
-    return used.contains(name) && std::ranges::count(own, name) == 0;
-  };
+  const auto takes = [&](const char* name) { return used.contains(name) && !Contains(own, name); };
   const auto is_used = [&](const std::string& name) { return used.contains(name); };
   const bool gets_size = std::ranges::any_of(spec.names_of_size, is_used);
   CommandShape shape{used, takes("sizes") || (spec.needs_size && !gets_size), takes("sizes"),
@@ -68,17 +66,13 @@ CommandShape ShapeOf(const ProgramSpec& spec) {
 
 std::vector<std::string> ArgumentsFor(const ProgramSpec& spec, const Setup& setup,
                                       std::span<const std::uint64_t> seeds) {
-  std::vector<std::string> arguments;
-  arguments.reserve(spec.arguments.size());
-  for (const std::string& argument : spec.arguments) {
-    arguments.push_back(Substituted(argument, [&](const std::string& name) {
+  return Mapped(spec.arguments, [&](const std::string& argument) {
+return Substituted(argument, [&](const std::string& name) {
       for (const std::string& key : {name, HiddenKey(name)}) {
         if (setup.parameters.contains(key)) return ToText(setup.parameters.at(key));
       }
-      return fmt::to_string(fmt::join(seeds, ","));
-    }));
-  }
-  return arguments;
+      return fmt::format("{}", fmt::join(seeds, ","));
+    }); });
 }
 
 }  // namespace ratecheck::rates

@@ -1,9 +1,8 @@
-#include "program_output.h"
+#include "program.h"
 
 #include <algorithm>
 #include <cctype>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <ranges>
 
 #include "ratecheck/input/text.h"
@@ -21,12 +20,7 @@ std::optional<double> NumberIn(std::string_view text) {
 }
 
 std::optional<double> InJson(std::string_view text, const std::string& name) {
-  if (!text.starts_with('{')) return std::nullopt;
-  const auto json = nlohmann::json::parse(QuoteNonFinite(std::string(text)), nullptr, false);
-  const auto member = json.find(name);
-  if (member == json.end()) return std::nullopt;
-  if (member->is_string()) return NumberIn(member->get<std::string>());
-  return member->is_number() ? std::optional(member->get<double>()) : std::nullopt;
+  return NumberIn(JsonMember(text, name).value_or(""));
 }
 
 // Nothing if an unknown word follows, since that may be a unit that changes from run to run.

@@ -8,9 +8,7 @@
 #include <deque>
 #include <sstream>
 
-#include "program_command.h"
-#include "program_output.h"
-#include "program_table.h"
+#include "program.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/sources/process.h"
@@ -108,7 +106,7 @@ Outcomes RunAll(const ProgramSpec& spec, const CommandShape& shape, std::span<co
     for (std::uint64_t& seed : seeds) seed = PortableSeed(replicates.seed, replicates.first + r++);
     for (std::size_t k = 0; k < setups.size();) {
       for (const auto& of_size : RunOnce(spec, shape, setups.subspan(k, sizes_at_once), seeds))
-        std::ranges::copy(of_size, std::back_inserter(outcomes[k++]));
+        Append(outcomes[k++], of_size);
     }
     replicates.advance(static_cast<double>(seeds.size()) / static_cast<double>(replicates.count));
   }

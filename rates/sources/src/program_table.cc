@@ -1,11 +1,10 @@
-#include "program_table.h"
+#include "program.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <optional>
 #include <utility>
 
 #include "ratecheck/input/errors.h"
@@ -34,9 +33,8 @@ class PrintedValues {
   PrintedValues(const Table& table, const WantedRows& wanted) : wanted_(wanted) {
     const std::size_t size = wanted.sizes.empty() ? 0 : FindColumn(table, wanted.size_name);
     const std::size_t seed = wanted.seeds.empty() ? 0 : FindColumn(table, "seed");
-    std::vector<std::size_t> columns;
-    columns.reserve(wanted.quantities.size());
-    for (const std::string& name : wanted.quantities) columns.push_back(FindColumn(table, name));
+    std::vector<std::size_t> columns =
+        Mapped(wanted.quantities, [&](const std::string& name) { return FindColumn(table, name); });
     table.scan([&](const Row& row) {
       const auto at = wanted.sizes.empty() ? std::optional(0.0) : table.Number(row, size);
       const auto of = wanted.seeds.empty() ? std::optional(0.0) : table.Number(row, seed);
@@ -103,7 +101,7 @@ Outcomes ReadPrintedTable(std::string output, const WantedRows& wanted) {
   TableHints hints{.names = wanted.quantities, .encoding = std::nullopt};
   if (!wanted.sizes.empty()) hints.settings.push_back(wanted.size_name);
   if (!wanted.seeds.empty()) hints.settings.emplace_back("seed");
-  hints.names.insert(hints.names.end(), hints.settings.begin(), hints.settings.end());
+  Append(hints.names, hints.settings);
   PrintedValues values(ParseTable(std::move(output), kOutputName, hints), wanted);
   Outcomes outcomes;
   for (const double size : wanted.sizes.empty() ? std::vector{0.0} : wanted.sizes) {

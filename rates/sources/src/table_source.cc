@@ -1,7 +1,5 @@
 #include "ratecheck/sources/table_source.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -58,7 +56,7 @@ class TableSource final : public Source {
   }
 
   std::optional<Setting> Origin() const override {
-    return Setting{"file", fmt::to_string(fmt::join(files_, ", ")), true};
+    return Setting{"file", Join(files_, ", "), true};
   }
 
   bool is_recorded() const override { return true; }
@@ -69,7 +67,7 @@ class TableSource final : public Source {
         .x = keys[0].name, .y = {quantity}, .wide = Wide::kSeeds, .scales = scales};
     for (const std::string& pattern :
          setup.Word("file").empty() ? files_ : std::vector{setup.Word("file")})
-      std::ranges::copy(MatchingFiles(pattern), std::back_inserter(request.files));
+      Append(request.files, MatchingFiles(pattern));
     for (const TableKey& key : TableKeys()) {
       if ((key.traits & TableKey::kInClaimFiles) == 0) continue;
       for (const std::string& text : ValuesIn(ToText(setup.parameters.at(key.name)),

@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "formats.h"
 #include "ratecheck/input/text.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -77,7 +77,7 @@ Table WithPartsOfNames(Table table, std::size_t column) {
     }
     return true;
   });
-  table.columns.insert(table.columns.end(), added.begin(), added.end());
+  Append(table.columns, added);
   table.scan = [scan = table.scan, added, own, column](const RowVisitor& visit) {
     return scan([&](const Row& row) {
       std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
@@ -106,7 +106,7 @@ Table WithMissingSettingsFromNames(Table table, const TableHints& hints) {
       std::vector<std::string> names;
       for (const auto& part : PartsOf(row.cells[k])) names.push_back(part.first);
       if (names.size() < 2 || CountHinted(settings, names) == 0) continue;
-      names.insert(names.end(), table.columns.begin(), table.columns.end());
+      Append(names, table.columns);
       if (CountHinted(settings, names) > found) column = k;
     }
     return !column && ++rows < kRowsLookedAt;

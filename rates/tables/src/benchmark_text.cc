@@ -7,7 +7,6 @@
 #include "formats.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
-#include "ratecheck/tables/sheet.h"
 #include "records.h"
 
 namespace ratecheck::rates {
@@ -20,7 +19,7 @@ using Measured = std::vector<std::pair<std::string_view, std::string>>;
 // processors.
 Measured OfGo(Words words) {
   if (words.size() < 4 || !words[0].starts_with("Benchmark") || !PlainNumber(words[1]) ||
-      std::ranges::count(words, "ns/op") == 0)
+      !Contains(words, "ns/op"))
     return {};
   Measured values = {{"name", std::string(words[0])}, {"iterations", std::string(words[1])}};
   for (std::size_t k = 2; k + 1 < words.size(); k += 2) values.emplace_back(words[k + 1], words[k]);

@@ -1,10 +1,8 @@
-#include "closing_rows.h"
 
 #include <algorithm>
-#include <string>
 #include <utility>
 
-#include "ratecheck/tables/line_tally.h"
+#include "ratecheck/verify/lists.h"
 #include "readings.h"
 
 namespace ratecheck::rates {
@@ -21,12 +19,12 @@ Notes ScanWithoutClosingRows(const Table& table, const std::vector<std::size_t>&
   bool is_first = true;
   Notes notes = table.scan([&](const Row& row) {
     const auto column = std::ranges::find_if(label_columns, [&](std::size_t k) {
-      return NamesASummary(row.cells[k]) && std::ranges::count(of_curves, row.cells[k]) == 0;
+      return NamesASummary(row.cells[k]) && !Contains(of_curves, row.cells[k]);
     });
     const bool at_start = std::exchange(is_first, false);
     if (column != label_columns.end()) {
       const std::string label(row.cells[*column]);
-      if (!at_start && std::ranges::count(held, label, &Held::label) == 0) {
+      if (!at_start && !Contains(held, label, &Held::label)) {
         held.push_back({row.place, label, {row.cells.begin(), row.cells.end()}});
         return true;
       }

@@ -6,11 +6,9 @@
 #include <set>
 #include <utility>
 
-#include "closing_rows.h"
 #include "ratecheck/input/digest.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/tables/columns.h"
-#include "ratecheck/tables/line_tally.h"
 #include "readings.h"
 
 namespace ratecheck::rates {
@@ -147,8 +145,8 @@ class Collector {
   // A line such as "[test] step 100 loss 0.9" must not join the others unseen.
   void WatchLabel(const Row& row) {
     const std::optional<std::size_t> column = table_.label_column;
-    if (!column || column == roles_.seed || std::ranges::count(roles_.groups, *column) > 0) return;
-    if (labels_.size() < 2 && std::ranges::count(labels_, row.cells[*column]) == 0)
+    if (!column || column == roles_.seed || Contains(roles_.groups, *column)) return;
+    if (labels_.size() < 2 && !Contains(labels_, row.cells[*column]))
       labels_.emplace_back(row.cells[*column]);
   }
 

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -7,7 +5,6 @@
 #include <set>
 
 #include "ratecheck/input/errors.h"
-#include "ratecheck/input/text.h"
 #include "ratecheck/tables/columns.h"
 #include "readings.h"
 
@@ -24,8 +21,7 @@ std::optional<std::size_t> GuessSeedColumn(const Table& table, const ColumnRoles
     if (std::ranges::none_of(roles.y, [&](std::size_t k) { return IsNumber(row.cells[k]); }))
       return true;
     for (std::size_t k = 0; k < table.columns.size() && !seed; ++k) {
-      const bool free =
-          k != roles.x && !roles.is_value[k] && std::ranges::count(roles.groups, k) == 0;
+      const bool free = k != roles.x && !roles.is_value[k] && !Contains(roles.groups, k);
       const std::string& name = table.columns[k];
       if (free && NamesASeed(name) && name.find_first_of("0123456789") == std::string::npos &&
           (IsNumber(row.cells[k]) || NamesASeed(row.cells[k]) ||
@@ -74,8 +70,7 @@ void FindValues(const Table& table, const CurveRequest& request, ColumnRoles& ro
   roles.y_are_seeds =
       roles.y.size() > 1 && (request.wide == Wide::kAuto ? std::ranges::all_of(roles.y, is_seed)
                                                          : request.wide == Wide::kSeeds);
-  roles.quantity =
-      roles.y.size() == 1 ? table.Label(roles.y[0]) : fmt::to_string(fmt::join(request.y, ", "));
+  roles.quantity = roles.y.size() == 1 ? table.Label(roles.y[0]) : Join(request.y, ", ");
 }
 
 }  // namespace
@@ -96,7 +91,7 @@ bool NamesASummary(std::string_view name) {
                                  "totals", "grand total", "subtotal", "overall", "geomean"};
   if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0) return false;
   if (name.ends_with(':') || name.ends_with('.')) name.remove_suffix(1);
-  return std::ranges::count(kWords, Normalized(name)) > 0;
+  return Contains(kWords, Normalized(name));
 }
 
 ColumnRoles FindRoles(const Table& table, const CurveRequest& request) {
@@ -114,7 +109,7 @@ ColumnRoles FindRoles(const Table& table, const CurveRequest& request) {
       continue;
     }
     const std::vector<std::size_t> columns = FindColumns(table, name);
-    roles.groups.insert(roles.groups.end(), columns.begin(), columns.end());
+    Append(roles.groups, columns);
   }
   if (!request.stderr_column.empty()) {
     roles.error = FindColumn(table, request.stderr_column);

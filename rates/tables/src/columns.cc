@@ -1,15 +1,14 @@
 #include "ratecheck/tables/columns.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "header_names.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
+#include "text_layout.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -82,7 +81,7 @@ Columns FindColumns(const Table& table, const std::string& name) {
   for (std::size_t start = 0; start <= name.size();) {
     const std::size_t end = std::min(name.find(',', start), name.size());
     const Columns more = FindColumns(table, name.substr(start, end - start));
-    columns.insert(columns.end(), more.begin(), more.end());
+    Append(columns, more);
     start = end + 1;
   }
   return columns;
@@ -160,14 +159,13 @@ void RowFilter::RejectIfNothingMeets() const {
     std::vector<std::string> values;
     table_.scan([&](const Row& row) {
       const std::string value = fmt::format("'{}'", Excerpt(row.cells[condition.column]));
-      if (values.size() < kValuesShown && std::ranges::count(values, value) == 0)
-        values.push_back(value);
+      if (values.size() < kValuesShown && !Contains(values, value)) values.push_back(value);
       met = Meets(row, condition);
       return !met;
     });
     if (met) continue;
     RejectData(table_.name, "no row meets '{}'; {} has values such as {}", condition.text,
-               table_.Label(condition.column), fmt::join(values, ", "));
+               table_.Label(condition.column), Join(values, ", "));
   }
 }
 

@@ -1,10 +1,11 @@
-#include "companions.h"
+#include "text_layout.h"
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
 
 #include "ratecheck/tables/numbers.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -54,7 +55,7 @@ bool IsLocalOrder(SampledRows rows, std::size_t field) {
 
 }  // namespace
 
-bool IsPlusMinus(std::string_view cell) { return std::ranges::count(kPlusMinus, cell) > 0; }
+bool IsPlusMinus(std::string_view cell) { return Contains(kPlusMinus, cell); }
 
 std::vector<bool> FindCompanions(SampledRows rows) {
   const std::vector<std::string>& last = rows.back()->cells;

@@ -1,6 +1,5 @@
-#include "empty_cells.h"
+#include "repeats.h"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>

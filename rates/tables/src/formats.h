@@ -5,6 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include <cstddef>
+#include <vector>
+#include "ratecheck/tables/numbers.h"
+#include "ratecheck/tables/sheet.h"
 #include "ratecheck/tables/table.h"
 
 namespace ratecheck::rates {
@@ -41,5 +45,22 @@ Table AdaptHyperfine(Table table);
 Table WithPartsOfNames(Table table, std::size_t column);
 // The same for the first column of names that holds a hinted setting which the table lacks.
 Table WithMissingSettingsFromNames(Table table, const TableHints& hints);
+
+// What a log's columns need once all its lines are read.
+
+inline constexpr const char* kLabelColumn = "label";
+
+// Both are normalized. "finished step" ends with "step".
+bool EndsWithWords(std::string_view name, std::string_view words);
+
+// Gives the columns their hinted names, and each line with a value its settings and its label.
+// Returns the labels' column.
+std::optional<std::size_t> CompleteLog(Sheet& sheet, const TableHints& hints,
+                                       const std::string& file, Notes& notes);
+
+// What K, M and B mean in a column, which no single cell can tell.
+
+// `cells` are a column's first ones.
+Multiples FindMultiples(const std::vector<std::string>& cells);
 
 }  // namespace ratecheck::rates

@@ -6,8 +6,6 @@
 
 #include "formats.h"
 #include "ratecheck/input/errors.h"
-#include "ratecheck/input/text.h"
-#include "ratecheck/tables/line_tally.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -101,7 +99,7 @@ Table AdaptGoogleBenchmark(Table table) {
   if (CountHinted(own, table.columns) < own.names.size()) return table;
   const auto rows = std::make_shared<const BenchmarkRows>(table);
   table.scan = [rows](const RowVisitor& visit) { return rows->Scan(visit); };
-  const auto names = std::ranges::find(table.columns, "name", Normalized) - table.columns.begin();
+  const std::size_t names = IndexOf(table.columns, "name", Normalized);
   return WithPartsOfNames(std::move(table), names);
 }
 

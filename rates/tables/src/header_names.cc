@@ -1,11 +1,10 @@
-#include "header_names.h"
+#include "text_layout.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-
-#include "companions.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -49,7 +48,7 @@ std::vector<std::size_t> NamedFields(const Record& header, SampledRows rows, cha
 
 // A name that was asked for, or one like it, as "u L2 error" is beside "u H1 error".
 bool IsAskedFor(std::span<const std::string> words, const TableHints& hints) {
-  const std::string plain = Normalized(fmt::to_string(fmt::join(words, " ")));
+  const std::string plain = Normalized(Join({words.begin(), words.end()}, " "));
   return std::ranges::any_of(hints.names, [&](const std::string& hint) {
     const std::string asked = Normalized(hint);
     return asked == plain || (words.size() == 3 && std::ranges::count(asked, ' ') == 2 &&
@@ -73,7 +72,7 @@ std::vector<Phrase> PhrasesOf(std::span<const std::string> words, const TableHin
     const std::string plain = Normalized(words[k]);
     const bool may_end = k > 1 && !EndsAHeading(words[k - 1]) &&
                          (plain == "rate" || plain == "order" || plain == "time");
-    phrases.push_back({fmt::to_string(fmt::join(words.subspan(k, taken), " ")),
+    phrases.push_back({fmt::format("{}", fmt::join(words.subspan(k, taken), " ")),
                        taken == 1 && k > 1 && (EndsAHeading(words[k]) || may_end),
                        IsAskedFor(words.subspan(k, taken), hints)});
   }

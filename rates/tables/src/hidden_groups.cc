@@ -6,7 +6,6 @@
 #include <set>
 
 #include "ratecheck/input/errors.h"
-#include "ratecheck/input/text.h"
 #include "ratecheck/tables/columns.h"
 #include "ratecheck/verify/judge.h"
 #include "readings.h"
@@ -51,7 +50,7 @@ class GroupColumn {
 
 bool MayBeSetting(const std::string& name, std::string_view cell) {
   constexpr std::array kIndices = {"", "id", "index", "fold", "sample", "unnamed: 0"};
-  const bool is_index = std::ranges::count(kIndices, Normalized(name)) > 0 && IsNumber(cell);
+  const bool is_index = Contains(kIndices, Normalized(name)) && IsNumber(cell);
   return !is_index && !IsMissing(cell) && !NamesASeed(cell) && !NamesASummary(name);
 }
 

@@ -2,10 +2,10 @@
 // like any other.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 #include "formats.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -38,7 +38,7 @@ Timings FindTimings(const std::vector<std::string>& columns) {
 }  // namespace
 
 Table AdaptHyperfine(Table table) {
-  const auto has = [&](const char* name) { return std::ranges::count(table.columns, name) > 0; };
+  const auto has = [&](const char* name) { return Contains(table.columns, name); };
   if (!has("times.1") || (!has("exit_codes.1") && !has("command"))) return table;
   table.has_own_run_counts = true;
   table.scan = [scan = table.scan, timings = FindTimings(table.columns)](const RowVisitor& visit) {

@@ -11,7 +11,7 @@
 namespace ratecheck::rates {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 class Flattener final : public nlohmann::json_sax<Json> {
  public:
@@ -181,6 +181,18 @@ JsonSheets FlattenJson(std::string text, const std::string& name) {
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   }
   return sheets;
+}
+
+std::optional<std::string> JsonMember(std::string_view text, const std::string& name) {
+  if (!text.starts_with('{')) return std::nullopt;
+  const auto is_wanted = [&](int /*depth*/, Json::parse_event_t event, const Json& key) {
+    return event != Json::parse_event_t::key || key == name;
+  };
+  const auto json = Json::parse(QuoteNonFinite(std::string(text)), is_wanted, false);
+  const auto member = json.find(name);
+  if (member == json.end()) return std::nullopt;
+  if (member->is_number()) return fmt::format("{}", member->get<double>());
+  return member->is_string() ? std::optional(member->get<std::string>()) : std::nullopt;
 }
 
 }  // namespace ratecheck::rates

@@ -53,7 +53,7 @@ struct List {
 
 // As for {"euler": [...], "rk2": [...]}. A column without a name is known by its number, after a
 // line break.
-Sheet Join(const std::vector<List>& lists) {
+Sheet SideBySide(const std::vector<List>& lists) {
   Sheet joined;
   for (std::size_t start = 0; const List& list : lists) {
     for (std::size_t k = 0; k < list.names.size(); ++k) {
@@ -119,7 +119,7 @@ Table ParseJsonTable(std::string text, const std::string& name, const TableHints
   }
   sheets.notes.push_back(fmt::format(
       "{} lists were read as one table, with their place in the column path.", lists.size()));
-  Sheet joined = Join(lists);
+  Sheet joined = SideBySide(lists);
   table.columns = joined.Names();
   for (std::string& column : table.columns) {
     if (column.starts_with('\n')) column.clear();

@@ -1,4 +1,4 @@
-#include "log_columns.h"
+#include "formats.h"
 
 #include <fmt/format.h>
 
@@ -52,7 +52,7 @@ void Rename(Sheet& sheet, const std::string& wanted, const std::string& file, No
 }
 
 bool IsAmong(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::count(names, Normalized(name), Normalized) > 0;
+  return Contains(names, Normalized(name), Normalized);
 }
 
 std::vector<bool> RowsWithValues(const Sheet& sheet, const TableHints& hints) {

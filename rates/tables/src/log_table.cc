@@ -7,11 +7,8 @@
 #include <utility>
 
 #include "formats.h"
-#include "log_columns.h"
 #include "ratecheck/input/text.h"
-#include "ratecheck/tables/line_tally.h"
 #include "ratecheck/tables/log_line.h"
-#include "ratecheck/tables/sheet.h"
 #include "records.h"
 
 namespace ratecheck::rates {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <cstddef>
+#include "ratecheck/tables/table.h"
 #include "ratecheck/tables/table_curves.h"
 
 namespace ratecheck::rates {
@@ -90,5 +92,12 @@ struct Thinned {
   std::size_t stride;
 };
 Thinned ThinEvenly(const std::vector<Reading>& readings);
+
+// Keeps a table's closing rows, such as Total or mean, apart from its measurements.
+
+// As Table::scan, but without the last rows if one of `label_columns` names a summary in each. A
+// label that comes twice there is a curve's, as "median" may be.
+Notes ScanWithoutClosingRows(const Table& table, const std::vector<std::size_t>& label_columns,
+                             const RowVisitor& visit);
 
 }  // namespace ratecheck::rates

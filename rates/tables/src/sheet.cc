@@ -12,9 +12,8 @@ namespace {
 constexpr double kMostGridCells = 2e9;
 
 void ScanSheet(const Sheet& sheet, std::size_t first_row, const RowVisitor& visit) {
-  std::vector<std::deque<Sheet::Cell>::const_iterator> next;
-  next.reserve(sheet.columns.size());
-  for (const Sheet::Column& column : sheet.columns) next.push_back(column.cells.begin());
+  std::vector<std::deque<Sheet::Cell>::const_iterator> next =
+      Mapped(sheet.columns, [&](const Sheet::Column& column) { return column.cells.begin(); });
   std::vector<std::string_view> cells(next.size());
   for (std::size_t row = 0; row < sheet.rows; ++row) {
     bool filled = false;
@@ -43,11 +42,7 @@ void Sheet::Add(Column& column, std::uint32_t row, std::string_view cell) {
   ++cells;
 }
 
-std::vector<std::string> Sheet::Names() const {
-  std::vector<std::string> names(columns.size());
-  std::ranges::transform(columns, names.begin(), &Column::name);
-  return names;
-}
+std::vector<std::string> Sheet::Names() const { return Mapped(columns, &Column::name); }
 
 std::function<Notes(const RowVisitor&)> ScanOf(Sheet sheet, std::size_t first_row, Notes notes,
                                                const std::string& name) {

@@ -1,7 +1,5 @@
 #include "ratecheck/tables/table.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -9,9 +7,7 @@
 #include <utility>
 
 #include "formats.h"
-#include "multiples.h"
 #include "ratecheck/input/errors.h"
-#include "ratecheck/input/files.h"
 #include "ratecheck/input/text.h"
 
 namespace ratecheck::rates {
@@ -164,7 +160,7 @@ std::size_t CountHinted(const TableHints& hints, const std::vector<std::string>&
   return static_cast<std::size_t>(std::ranges::count_if(hints.names, [&](const std::string& hint) {
     const std::string plain = Normalized(hint);
     // A number names a column by its place, and would match any cell that happens to hold it.
-    return !plain.empty() && !PlainNumber(hint) && std::ranges::count(names, plain, Normalized) > 0;
+    return !plain.empty() && !PlainNumber(hint) && Contains(names, plain, Normalized);
   }));
 }
 

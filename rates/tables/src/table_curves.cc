@@ -8,7 +8,6 @@
 #include <span>
 #include <utility>
 
-#include "empty_cells.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/tables/columns.h"
 #include "ratecheck/verify/statistics.h"
@@ -27,9 +26,8 @@ class CurveReader {
     roles_ = FindRoles(table, request_);
     runs_go_on_ = !table.has_own_run_counts;
     RejectNamedRows(table, roles_, request_);
-    std::vector<std::size_t> before;
-    before.reserve(series_.size());
-    for (const Series& series : series_) before.push_back(series.readings.size());
+    std::vector<std::size_t> before =
+        Mapped(series_, [&](const Series& series) { return series.readings.size(); });
     const auto file = static_cast<std::uint32_t>(files_.size());
     const Collected collected = CollectReadings(table, file, roles_, request_, series_);
     const std::string prefix = request_.files.size() > 1 ? table.name + ": " : "";
@@ -78,7 +76,7 @@ class CurveReader {
   [[nodiscard]] TableCurve Read(const Series& series, Rows readings, bool even,
                                 std::size_t stride = 1) const {
     TableCurve read{series.group, series.quantity, {}, notes_, even};
-    if (!even) std::ranges::copy(about_zero_, std::back_inserter(read.notes));
+    if (!even) Append(read.notes, about_zero_);
     NoteEmptyEnd(series, readings, read.notes);
     if (IsBestSoFar(series.quantity, readings)) {
       read.notes.push_back(fmt::format(
@@ -186,9 +184,9 @@ class CurveReader {
     const std::optional<double> size =
         request_.scales.of_one_sign ? internal::SizeWithoutLogarithm(curve) : std::nullopt;
     if (!size) return curve;
-    const double mean = std::ranges::find(curve.points(), *size, &Point::size)->estimate.mean;
+    const double mean = FindIn(curve.points(), *size, &Point::size)->estimate.mean;
     throw BadData(
-        Where(*std::ranges::find(readings, *size, &Reading::x)),
+        Where(*FindIn(readings, *size, &Reading::x)),
         fmt::format("{}{} is {:g} at {} = {:g}, which has no logarithm; {}, or stop before it",
                     of_means ? "the mean of " : "", quantity, mean, roles_.size_name, *size,
                     mean == 0 ? "choose a problem that leaves an error to measure"
@@ -249,8 +247,7 @@ class CurveReader {
                          (files_.size() > 1 && !roles_.by_file) || readings.size() > sizes;
     // Replicates are counted at the sizes of the table, before bins hide those.
     const auto add_diverged = [&] {
-      std::ranges::copy(DivergedRuns(readings, series.empty, {independent, sizes > kMostUnbinned}),
-                        std::back_inserter(diverged));
+      Append(diverged, DivergedRuns(readings, series.empty, {independent, sizes > kMostUnbinned}));
     };
     if (independent) {
       add_diverged();
@@ -279,11 +276,7 @@ class CurveReader {
   }
 
   static Curve OfMeans(const Rows& readings) {
-    const auto column = [&](double Reading::*part) {
-      std::vector<double> values(readings.size());
-      std::ranges::transform(readings, values.begin(), part);
-      return values;
-    };
+    const auto column = [&](double Reading::*part) { return Mapped(readings, part); };
     return Curve::FromMeans(column(&Reading::x), column(&Reading::y), column(&Reading::error));
   }
 
@@ -312,8 +305,8 @@ TableHints CurveRequest::Hints() const {
                    .single_column = x == kSizesByRow,
                    .decimal = decimal,
                    .encoding = encoding};
-  hints.settings.insert(hints.settings.end(), {x, seed_column});
-  hints.names.insert(hints.names.end(), hints.settings.begin(), hints.settings.end());
+  Append(hints.settings, {x, seed_column});
+  Append(hints.names, hints.settings);
   hints.names.push_back(stderr_column);
   for (const std::string& condition : conditions)
     hints.settings.push_back(condition.substr(0, condition.find_first_of(kRelationSigns, 1)));

@@ -67,8 +67,7 @@ const std::vector<TableKey>& TableKeys() {
 }
 
 const TableKey* FindTableKey(std::string_view name) {
-  const auto key = std::ranges::find(TableKeys(), name, &TableKey::name);
-  return key == TableKeys().end() ? nullptr : &*key;
+  return FindIn(TableKeys(), name, &TableKey::name);
 }
 
 }  // namespace ratecheck::rates

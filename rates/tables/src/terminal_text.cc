@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <string_view>
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -68,7 +69,7 @@ void FlattenFrames(std::string& text) {
     if (line_starts) framed = StartsWithBoxLine(rest);
     line_starts = rest[0] == '\n' || (line_starts && rest[0] == ' ');
     if (framed && StartsWithBoxLine(rest)) {
-      text[kept++] = std::ranges::count(kUpright, rest.substr(0, 3)) > 0 ? '|' : '-';
+      text[kept++] = Contains(kUpright, rest.substr(0, 3)) ? '|' : '-';
       at += 3;
     } else {
       text[kept++] = text[at++];

@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 #include <map>
 #include <set>
-#include <span>
 #include <tuple>
 #include <utility>
-
-#include "header_names.h"
-#include "text_sample.h"
+#include "ratecheck/tables/numbers.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -120,8 +119,7 @@ class Search {
   // Two or three lines near the first row, of which only the last must be free of numbers.
   void TryStacks(std::optional<ScoredLayout>& best) const {
     constexpr std::size_t kMostLines = 3;
-    const auto first_row = static_cast<std::size_t>(
-        std::ranges::find(records_, true, &Record::is_row) - records_.begin());
+    const auto first_row = IndexOf(records_, true, &Record::is_row);
     for (std::size_t end = first_row; end <= std::min(first_row + kMostLines, records_.size());
          ++end) {
       for (std::size_t count = 2; count <= std::min(kMostLines, end); ++count) {
@@ -167,8 +165,7 @@ class Search {
         (hints_.single_column && separator_ == ',' && hints_.decimal != Decimal::kPoint &&
          std::ranges::all_of(rows, is_one_number)))
       return std::nullopt;
-    const Record& start =
-        hints_.strict ? *std::ranges::find(records_, false, &Record::is_comment) : *rows[0];
+    const Record& start = hints_.strict ? *FindIn(records_, false, &Record::is_comment) : *rows[0];
     TextLayout layout = Start(start, rows);
     layout.names.resize(rows[0]->cells.size());
     layout.body = {start.text.begin(), start.rest.end()};
@@ -178,7 +175,7 @@ class Search {
 
   [[nodiscard]] std::optional<ScoredLayout> WithHeader(std::size_t index) const {
     // A header that repeats heads all its blocks.
-    const Record& header = *std::ranges::find(records_, records_[index].text, &Record::text);
+    const Record& header = *FindIn(records_, records_[index].text, &Record::text);
     const std::vector<const Record*> rows = RowsFrom(index + 1);
     if (rows.empty()) return std::nullopt;
     TextLayout layout = Start(header, rows);
@@ -232,6 +229,36 @@ std::optional<TextLayout> FindLayout(std::string_view text, const std::string& n
     for (const char separator : kSeparators) Search(text, separator, name, hints).TryStacks(best);
   }
   return best->layout;
+}
+
+bool IsWord(std::string_view cell) {
+  return std::ranges::any_of(cell, [](unsigned char c) { return std::isalpha(c) != 0; }) &&
+         !IsNumber(cell) && !IsMissing(cell);
+}
+
+std::vector<Record> Sample(std::string_view text, char separator, const std::string& name,
+                           std::size_t fewest_cells) {
+  constexpr std::size_t kFewestRecords = 4;
+  constexpr std::size_t kMostRecords = 1000;
+  constexpr std::size_t kMostBytes = 1 << 18;
+  std::vector<Record> records;
+  for (RecordReader reader(text, separator, name);
+       records.size() < kMostRecords &&
+       (records.size() < kFewestRecords || text.size() - reader.rest().size() < kMostBytes) &&
+       reader.Next();) {
+    const auto& cells = reader.cells();
+    const auto numbers = static_cast<std::size_t>(std::ranges::count_if(cells, IsNumber));
+    records.push_back({{cells.begin(), cells.end()},
+                       reader.Extents(),
+                       reader.text(),
+                       reader.rest(),
+                       reader.line(),
+                       reader.next_line(),
+                       reader.is_comment(),
+                       numbers,
+                       !reader.is_comment() && numbers > 0 && cells.size() >= fewest_cells});
+  }
+  return records;
 }
 
 }  // namespace ratecheck::rates

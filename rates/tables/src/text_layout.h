@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <span>
 #include "ratecheck/tables/table.h"
 #include "records.h"
 
@@ -35,5 +36,51 @@ struct TextLayout {
 // headers of several lines are tried too. Nothing if there is no row.
 std::optional<TextLayout> FindLayout(std::string_view text, const std::string& name,
                                      const TableHints& hints);
+
+// The first records of a text, split by one separator, as evidence for its layout.
+
+struct Record {
+  std::vector<std::string> cells;
+  std::vector<Extent> extents;
+  std::string_view text;
+  std::string_view rest;
+  std::size_t line;
+  std::size_t next_line;
+  bool is_comment;
+  std::size_t numbers;
+  bool is_row;
+};
+using SampledRows = std::span<const Record* const>;
+
+// It has a letter, and is neither a number nor a mark for a missing one.
+bool IsWord(std::string_view cell);
+
+// A row has a number, and at least `fewest_cells` cells.
+std::vector<Record> Sample(std::string_view text, char separator, const std::string& name,
+                           std::size_t fewest_cells = 2);
+
+// Tells which of a header's names belongs to which column of the rows below it.
+
+// As "error" does in "L2 error", and "(ms)" in "time (ms)".
+bool EndsAHeading(const std::string& word);
+
+// Fills in the layout's names, and returns whether they fit the rows.
+bool NameColumns(const Record& header, SampledRows rows, const TableHints& hints,
+                 TextLayout& layout);
+
+// For a header of several lines, as pandas writes after a groupby: "err" above "mean" gives
+// "err.mean". There are no names if the lines do not fit the `width` fields.
+void NameStackedColumns(std::span<const Record> lines, TextLayout& layout, std::size_t width);
+
+// What each field covers in any row. Empty unless the table is aligned, and no two fields overlap.
+std::vector<Extent> FieldExtents(SampledRows rows);
+
+// Finds the fields of an aligned table that only accompany the one to their left, and so may have
+// no heading of their own: an uncertainty, a number in brackets, or the local order of an error.
+
+bool IsPlusMinus(std::string_view cell);
+
+// For each field.
+std::vector<bool> FindCompanions(SampledRows rows);
 
 }  // namespace ratecheck::rates

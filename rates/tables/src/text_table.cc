@@ -9,10 +9,8 @@
 #include "formats.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
-#include "ratecheck/tables/line_tally.h"
 #include "readings.h"
 #include "text_layout.h"
-#include "text_sample.h"
 
 namespace ratecheck::rates {
 namespace {

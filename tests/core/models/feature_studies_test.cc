@@ -7,8 +7,7 @@
 #include <set>
 
 #include "random_features/dense_features.h"
-#include "random_features/draw_inputs.h"
-#include "random_features/trainer.h"
+#include "random_features/feature_training.h"
 #include "ratecheck/core/models.h"
 #include "ratecheck/core/sgd.h"
 

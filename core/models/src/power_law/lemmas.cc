@@ -56,7 +56,6 @@ double PhaseTwoBound(const PowerLaw& law, std::span<const double> places, std::s
 double SampleFourthMoment(const FourthMoment& problem, std::uint64_t seed,
                           std::uint64_t replicate) {
   constexpr Index kBlockSamples = 1024;
-  UseOneBlasThread();
   const auto order = static_cast<Index>(problem.dimension);
   GaussianStream stream(seed, replicate);
   // A z = scales * g for a g of unit variance. Both sides are divided by the scales, left and
@@ -71,14 +70,14 @@ double SampleFourthMoment(const FourthMoment& problem, std::uint64_t seed,
     for (auto left = static_cast<Index>(problem.samples); left > 0; left -= kBlockSamples) {
       Matrix<double> inputs = GaussianMatrix(order, std::min(left, kBlockSamples), stream);
       for (double& input : Entries(inputs)) input = Reshape(problem.inputs, input);
-      const Eigen::VectorXd norms = (root_of_b * inputs).colwise().norm();
+      const Eigen::VectorXd norms = Product(root_of_b, inputs).colwise().norm();
       inputs *= norms.asDiagonal();
-      sum.noalias() += inputs * inputs.transpose();
+      Blas<double>::AddGram(inputs, sum, 1 / static_cast<double>(problem.samples));
     }
-    return Matrix<double>(sum / static_cast<double>(problem.samples));
+    return sum;
   };
-  const Eigen::VectorXd worst = Eigensystem<double>(left_side()).vectors.rightCols(1);
-  return worst.dot(left_side() * worst) / root_of_b.squaredNorm();
+  const Matrix<double> worst = Eigensystem<>(left_side()).vectors.rightCols(1).transpose();
+  return Blas<double>::QuadraticForms(worst, left_side())[0] / root_of_b.squaredNorm();
 }
 
 }  // namespace ratecheck::core

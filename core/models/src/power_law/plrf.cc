@@ -6,6 +6,7 @@
 #include "ratecheck/core/linear_system.h"
 #include "ratecheck/core/sketch.h"
 #include "regression_run.h"
+#include <algorithm>
 
 namespace ratecheck::core {
 namespace {
@@ -13,7 +14,6 @@ namespace {
 // With z standard normal, the features are `mixing` z and the label's signal is `signal` . z.
 Regression DrawPlrf(const Plrf& plrf, bool with_basis, std::uint64_t seed,
                     std::uint64_t replicate) {
-  UseOneBlasThread();
   const auto inputs = static_cast<Index>(plrf.v);
   const Eigen::ArrayXd j = Eigen::ArrayXd::LinSpaced(inputs, 1, static_cast<double>(inputs));
   GaussianStream stream(seed, replicate, kSketchStream);
@@ -23,12 +23,13 @@ Regression DrawPlrf(const Plrf& plrf, bool with_basis, std::uint64_t seed,
   const Eigen::VectorXd signal = j.pow(-plrf.a - plrf.b);
 
   const Eigensystem<double> covariance(LowerGram(mixing));
-  const Eigen::VectorXd targets =
-      (covariance.vectors.transpose() * (mixing * signal)).cwiseQuotient(covariance.values);
+  const Eigen::VectorXd targets = Product(covariance.vectors.transpose(), Product(mixing, signal))
+                                      .cwiseQuotient(covariance.values);
   Regression regression{
       .eigenvalues = {covariance.values.begin(), covariance.values.end()},
       .targets = {targets.begin(), targets.end()},
-      .tail = (mixing.transpose() * (covariance.vectors * targets) - signal).squaredNorm(),
+      .tail = (Product(mixing.transpose(), Product(covariance.vectors, targets)) - signal)
+                  .squaredNorm(),
       .sigma = plrf.sigma,
       .noise = plrf.noise};
   const std::span basis = Entries(covariance.vectors);
@@ -44,32 +45,12 @@ bool NeedsBasis(const Learner& learner) {
 
 void RecordPlrf(const Plrf& plrf, const Recording& recording, std::span<const Learner> learners,
                 const ReplicateRange& range, const SnapshotSink& sink) {
-  // Each learner takes the path that it would take alone, so that its company changes nothing.
-  for (const bool with_basis : {false, true}) {
-    std::vector<Learner> group;
-    std::vector<std::size_t> places;
-    for (std::size_t k = 0; k < learners.size(); ++k) {
-      if (NeedsBasis(learners[k]) != with_basis) continue;
-      group.push_back(learners[k]);
-      places.push_back(k);
-    }
-    if (group.empty()) continue;
-    const double part = static_cast<double>(group.size()) / static_cast<double>(learners.size());
-    RecordRegression(
-        [&](std::uint64_t replicate) {
-          return std::make_shared<const Regression>(
-              DrawPlrf(plrf, with_basis, range.seed, replicate));
-        },
-        plrf.sampling, recording, group,
-        {range.seed, range.first, range.count, Precision::kDouble,
-         [&](double share) { range.advance(share * part); }},
-        [&](const SnapshotIndex& at, const Snapshot& snapshot) {
-          sink({places[at.learner], at.replicate, at.stop}, snapshot);
-        });
-  }
+  const bool with_basis = std::ranges::any_of(learners, NeedsBasis);
+  const auto draw = [&](std::uint64_t replicate) {
+    return std::make_shared<const Regression>(DrawPlrf(plrf, with_basis, range.seed, replicate));
+  };
+  RecordRegression(draw, plrf.sampling, recording, learners, {range.seed, range.first, range.count, Precision::kDouble, range.advance}, sink);
 }
-
-void CheckSolvableOnPlrf(const LongRun& run) { CheckSolvableInEigenbasis(run); }
 
 std::vector<Snapshot> SolvePlrf(const Plrf& plrf, std::span<const LongRun> runs, std::uint64_t seed,
                                 std::uint64_t replicate) {

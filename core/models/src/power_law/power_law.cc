@@ -1,6 +1,5 @@
 #include "ratecheck/core/power_law.h"
 
-#include <algorithm>
 #include <boost/math/tools/roots.hpp>
 #include <cmath>
 #include <limits>

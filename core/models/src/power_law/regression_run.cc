@@ -169,7 +169,6 @@ void RecordRegression(const DrawRegression& draw, const Sampling& sampling,
                       const Recording& recording, std::span<const Learner> learners,
                       const ReplicateRange& range, const SnapshotSink& sink) {
   if (range.count == 0) return;
-  UseOneBlasThread();
   std::vector by_lane = {draw(range.first)};
   const bool in_lanes = by_lane[0]->DrawsInLanes(sampling);
   ReplicateRange whole = range;

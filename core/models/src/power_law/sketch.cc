@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "matrix.h"
-#include "ratecheck/core/gamma_draw.h"
+#include "ratecheck/core/distribution.h"
 #include "regression_run.h"
 
 namespace ratecheck::core {
@@ -25,7 +24,7 @@ double LogChiSquareRatio(double samples, double fewer, GaussianStream& stream) {
   const double d = (samples - fewer) / 2 - 1.0 / 3;
   while (true) {
     const double s = Normal(stream) / std::sqrt(9 * d);
-    if (AcceptsGammaDraw(d, s, -std::log(std::erfc(Normal(stream) / std::numbers::sqrt2) / 2)))
+    if (AcceptsGammaDraw(d, s, -std::log(UniformOf(Normal(stream)))))
       return 3 * std::log1p(s) + std::log1p(-(fewer + 2.0 / 3) / samples);
   }
 }
@@ -41,7 +40,7 @@ Matrix<double> WishartRootError(Index order, double samples, GaussianStream& str
 }
 
 double SpectralNorm(const Matrix<double>& matrix) {
-  return std::sqrt(SymmetricNorm(matrix.transpose() * matrix));
+  return std::sqrt(SymmetricNorm(LowerGram(matrix.transpose())));
 }
 
 // In A's eigenbasis U_A is `roots` and the estimate is U_A B. Procrustes' rotation is the best one
@@ -49,9 +48,8 @@ double SpectralNorm(const Matrix<double>& matrix) {
 double RootDistance(const VectorXd& roots, const Matrix<double>& root_error) {
   const Matrix<double> truth = roots.asDiagonal();
   const Matrix<double> estimate = truth + roots.asDiagonal() * root_error;
-  Matrix<double> rotation = estimate.transpose() * roots.asDiagonal();
-  ReplaceByNearestOrthogonal(Entries(rotation), static_cast<std::size_t>(roots.size()));
-  return std::min(SpectralNorm(estimate * rotation - truth),
+  const Matrix<double> rotation = NearestOrthogonal(estimate.transpose() * roots.asDiagonal());
+  return std::min(SpectralNorm(Product(estimate, rotation) - truth),
                   SpectralNorm(roots.asDiagonal() * root_error));
 }
 
@@ -74,7 +72,6 @@ Regression RegressionOf(const Sketch& sketch, const SketchDraw& draw) {
 }  // namespace
 
 SketchDraw DrawSketch(const Sketch& sketch, std::uint64_t seed, std::uint64_t replicate) {
-  UseOneBlasThread();
   const auto order = static_cast<Index>(sketch.law.dimension);
   GaussianStream sketch_stream(seed, replicate, kSketchStream);
   Matrix<double> scaled = GaussianMatrix(order, static_cast<Index>(sketch.ambient), sketch_stream);
@@ -82,7 +79,7 @@ SketchDraw DrawSketch(const Sketch& sketch, std::uint64_t seed, std::uint64_t re
     scaled.col(j) *=
         std::sqrt(sketch.law.Eigenvalue(static_cast<double>(j + 1)) / static_cast<double>(order));
   }
-  const Eigensystem<double> truth(scaled * scaled.transpose());
+  const Eigensystem<double> truth(LowerGram(scaled));
   const VectorXd eigenvalues = truth.values.reverse();
   // Assumption 3.2 names one SVD of A among the 2^M that there are. It must not be the one that
   // LAPACK prefers, or the estimate would inherit its signs.
@@ -94,12 +91,12 @@ SketchDraw DrawSketch(const Sketch& sketch, std::uint64_t seed, std::uint64_t re
   const VectorXd roots = eigenvalues.cwiseSqrt();
   // Summed without the identity, so that errors below the rounding of A keep their digits.
   const Matrix<double> relative_error =
-      root_error + root_error.transpose() + root_error * root_error.transpose();
+      root_error + root_error.transpose() + Product(root_error, root_error.transpose());
   const Matrix<double> error = roots.asDiagonal() * relative_error * roots.asDiagonal();
   Matrix<double> estimate = error;
   estimate.diagonal() += eigenvalues;
-  const Eigensystem<double> estimated(basis * estimate * basis.transpose());
-  const Matrix<double> rotation = basis.transpose() * estimated.vectors.rowwise().reverse();
+  const Eigensystem<double> estimated(Product(Product(basis, estimate), basis.transpose()));
+  const Matrix<double> rotation = Product(basis.transpose(), estimated.vectors).rowwise().reverse();
   return {{eigenvalues.begin(), eigenvalues.end()},
           {rotation.data(), rotation.data() + rotation.size()},
           SymmetricNorm(error),

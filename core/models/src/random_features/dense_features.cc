@@ -26,9 +26,9 @@ void SmoothCovariance(const FeatureSpace& space, Matrix<double>& gram) {
                       std::sqrt(degree);
   }
   const Eigen::VectorXd deviations = gram.diagonal().cwiseSqrt();
-  Matrix<double> values = deviations * nodes.matrix().transpose();
+  Matrix<double> values = Product(deviations, nodes.transpose());
   for (double& value : Entries(values)) value = Activate(space.activation, value);
-  const Matrix<double> coefficients = values * weighted;
+  const Matrix<double> coefficients = Product(values, weighted);
 
   for (Index j = 0; j < gram.cols(); ++j) {
     const Index rows = gram.rows() - j;
@@ -39,7 +39,7 @@ void SmoothCovariance(const FeatureSpace& space, Matrix<double>& gram) {
     for (Index k = kTerms - 1; k >= 0; --k)
       sum = sum * rho + coefficients(j, k) * coefficients.col(k).tail(rows).array();
   }
-  gram.diagonal() = values.cwiseAbs2() * weighted.col(0);
+  gram.diagonal() = Product(Matrix<double>(values.cwiseAbs2()), weighted.col(0));
   gram /= static_cast<double>(space.units);
 }
 
@@ -49,13 +49,12 @@ DenseFeatures::DenseFeatures(const FeatureSpace& space, GaussianStream& stream)
     : space_(space),
       weights_(GaussianMatrix(static_cast<Index>(space.units), static_cast<Index>(space.inputs),
                               stream)) {
-  UseOneBlasThread();
   weights_ /= std::sqrt(static_cast<double>(space.inputs));
 }
 
 Matrix<double> DenseFeatures::Of(const Matrix<double>& inputs) const {
   Matrix<double> features(space_.features(), inputs.cols());
-  features.topRows(weights_.rows()).noalias() = weights_ * inputs;
+  Blas<double>::Multiply(weights_, inputs, features.topRows(weights_.rows()));
   kernels_.activate(space_, Entries(features));
   return features;
 }
@@ -63,11 +62,10 @@ Matrix<double> DenseFeatures::Of(const Matrix<double>& inputs) const {
 Matrix<double> DenseFeatures::Covariance(const Matrix<double>& holdout) const {
   Matrix<double> lower;
   if (space_.data.IsGaussian()) {
-    const std::vector<double> variances = space_.data.Variances(space_.inputs);
+    const Matrix<double> scaled =
+        weights_ * AsVector(space_.data.Variances(space_.inputs)).cwiseSqrt().asDiagonal();
     lower.setZero(static_cast<Index>(space_.features()), static_cast<Index>(space_.features()));
-    lower.topLeftCorner(weights_.rows(), weights_.rows()) =
-        LowerGram(weights_ *
-                  Eigen::VectorXd::Map(variances.data(), weights_.cols()).cwiseSqrt().asDiagonal());
+    Blas<double>::AddGram(scaled, lower);
     if (space_.activation == Activation::kRelu || space_.activation == Activation::kFourier) {
       kernels_.gram_to_covariance(space_, lower.data());
     } else {

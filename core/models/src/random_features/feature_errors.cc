@@ -3,11 +3,9 @@
 #include <optional>
 
 #include "dense_features.h"
-#include "draw_inputs.h"
 #include "feature_training.h"
 #include "ratecheck/core/feature_studies.h"
 #include "ratecheck/core/flush_subnormals.h"
-#include "trainer.h"
 
 namespace ratecheck::core {
 namespace {
@@ -68,7 +66,7 @@ class Replicate {
 
   FeatureErrors Run(const Training& training, const ExpectedCovariance* expected) {
     const Rows teachers = Teachers(training);
-    const Rows clean = teachers * trainer_->features();
+    const Rows clean = Product(teachers, trainer_->features());
     const Rows noise = training.noise * noise_;
     // The noise of a start is there without label noise, so it counts as bias.
     Rows labels(3 * draws_, noise.cols());
@@ -92,7 +90,7 @@ class Replicate {
 
  private:
   [[nodiscard]] double Error(const Rows& rows) const {
-    return (rows * covariance_).cwiseProduct(rows).sum() / static_cast<double>(rows.rows());
+    return Blas<double>::QuadraticForms(rows, covariance_).mean();
   }
 
   const Eigensystem<double>& Spectrum() {
@@ -111,7 +109,8 @@ class Replicate {
       Matrix<double> missed = trainer_->Ridge(training.ridge, features);
       missed.diagonal().array() -= 1;
       if (!missed.allFinite()) return random_teachers_;  // The fit fails for any teacher.
-      worst = Eigensystem<double>(missed * covariance_ * missed.transpose()).vectors.rightCols(1);
+      worst = Eigensystem<>(Product(Product(missed, covariance_), missed.transpose()))
+                  .vectors.rightCols(1);
     }
     return worst.transpose().replicate(draws_, 1);
   }
@@ -124,12 +123,12 @@ class Replicate {
     Rows noise = Rows::Zero(2 * draws_, noise_.cols());
     noise.bottomRows(draws_) = training.noise * noise_;
     const Matrix<double>& basis = Spectrum().vectors;
-    if (rotated_.size() == 0) rotated_ = basis.transpose() * trainer_->features();
+    if (rotated_.size() == 0) rotated_ = Product(basis.transpose(), trainer_->features());
     // Eqs. 10 and 12, in the basis where Sigma_m is diagonal, and then Eqs. 11 and 13.
-    const Rows over_x =
-        MeanDynamics(training, start * basis, noise, rotated_,
-                     [&](const Rows& rows) { return rows * spectrum_->values.asDiagonal(); }) *
-        basis.transpose();
+    const Rows over_x = Product(
+        MeanDynamics(training, Product(start, basis), noise, rotated_,
+                     [&](const Rows& rows) { return rows * spectrum_->values.asDiagonal(); }),
+        basis.transpose());
     const Rows over_w = MeanDynamics(training, start, noise, trainer_->features(),
                                      [&](const Rows& rows) { return Times(rows, expected); });
     const Rows from_x = errors - over_x;
@@ -179,7 +178,7 @@ std::vector<double> StudyTestErrors(const FeatureProblem& problem,
   const Matrix<double> test_features = map.Of(unseen.inputs);
   const Rows perturbation = GaussianMatrix(1, test_features.rows(), start);
   const auto error = [&, &labels = unseen.labels](const Rows& parameters) {
-    return (parameters * test_features - labels).array().square().mean();
+    return (Product(parameters, test_features) - labels).array().square().mean();
   };
   std::vector<double> errors;
   for (const Training& training : trainings) {

@@ -1,4 +1,4 @@
-// One draw of the random features. Eigen hands the products to BLAS.
+// One draw of the random features.
 //
 // Gaussian inputs look the same in every basis, so take the one in which W is lower triangular.
 // There W has standard normal entries below its diagonal, and on it the length of what remains of
@@ -20,9 +20,7 @@ template <typename Real>
 class FeatureMap {
  public:
   explicit FeatureMap(const FeatureSpace& space)
-      : space_(space), weights_(space.units, space.inputs) {
-    UseOneBlasThread();
-  }
+      : space_(space), weights_(space.units, space.inputs) {}
 
   void DrawWeights(GaussianStream& stream) {
     stream.Fill(Entries(weights_));
@@ -47,10 +45,9 @@ class FeatureMap {
       inputs = drawn_;
     }
     if (const Eigen::Index below = weights_.rows() - rank_; below > 0) {
-      features.middleRows(rank_, below).noalias() = weights_.bottomRows(below) * drawn_;
+      Blas<Real>::Multiply(weights_.bottomRows(below), drawn_, features.middleRows(rank_, below));
     }
-    MultiplyByLowerTriangle(weights_.data(), weights_.rows(), features.data(), features.rows(),
-                            rank_, features.cols());
+    Blas<Real>::MultiplyByTriangle(weights_, inputs);
     kernels_.activate(space_, Entries(features));
   }
 
@@ -62,9 +59,8 @@ class FeatureMap {
     covariance.setZero(features, features);
     for (Eigen::Index j = 0; j < rank_; j += kPanel) {
       const Eigen::Index rows = weights_.rows() - j;
-      covariance.block(j, j, rows, rows)
-          .template selfadjointView<Eigen::Lower>()
-          .rankUpdate(weights_.block(j, j, rows, std::min(kPanel, rank_ - j)));
+      Blas<Real>::AddGram(weights_.block(j, j, rows, std::min(kPanel, rank_ - j)),
+                          covariance.block(j, j, rows, rows));
     }
     kernels_.gram_to_covariance(space_, covariance.data());
   }

@@ -6,7 +6,6 @@
 #include <numbers>
 
 #include "dense_features.h"
-#include "draw_inputs.h"
 #include "feature_map.h"
 #include "feature_training.h"
 #include "ratecheck/core/expected_covariance.h"
@@ -87,9 +86,7 @@ Eigen::ArrayXd DrawnEigenvalues(const FeatureProblem& problem, bool fast_path, s
                                         static_cast<Index>(problem.holdout), inputs);
     covariance = DenseFeatures(space, weights).Covariance(split.holdout.inputs);
   }
-  Eigen::ArrayXd eigenvalues(covariance.rows());
-  EigenvaluesOnly(Entries(covariance), Entries(eigenvalues));
-  return eigenvalues.max(0);
+  return Eigensystem<>(std::move(covariance), false).values.array().max(0);
 }
 
 // To first order in the products of W's rows, m times the covariance is

@@ -34,4 +34,18 @@ inline Index WorstDirection(const Eigen::ArrayXd& lambda, const Training& traini
   return worst;
 }
 
+// Fits linear models to one set of features. Each row of labels gives one row of parameters.
+
+class Trainer : public RidgeFit {
+ public:
+  using RidgeFit::RidgeFit;
+
+  // Where SGD starts, or the whole of a ridge fit. `perturbation` is added to a minimum-norm start.
+  Matrix<double> Begin(const Training& training, const Matrix<double>& labels,
+                       const Matrix<double>& perturbation);
+  // The training's output from there.
+  [[nodiscard]] Matrix<double> Finish(const Training& training, const Matrix<double>& labels,
+                                      const Matrix<double>& begun) const;
+};
+
 }  // namespace ratecheck::core

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "draw_inputs.h"
-#include "ratecheck/core/power_sum.h"
+#include "dense_features.h"
+#include "ratecheck/core/pieces.h"
 
 namespace ratecheck::core {
 namespace {
@@ -84,7 +84,7 @@ Matrix<double> DrawInputs(const FeatureSpace& space, Index count, GaussianStream
     const Eigen::VectorXd normals = GaussianMatrix(count, 1, stream);
     std::vector<Index> chosen(count);
     for (Index k = 0; k < count; ++k) {
-      const double uniform = std::erfc(normals[k] / std::numbers::sqrt2) / 2;
+      const double uniform = UniformOf(normals[k]);
       chosen[k] = std::min(total - 1, static_cast<Index>(uniform * static_cast<double>(total)));
     }
     return Pick(*law.examples, chosen).inputs;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <optional>
 #include "feature_map.h"
 #include "feature_training.h"
 #include "ratecheck/core/flush_subnormals.h"
@@ -50,18 +51,14 @@ class Simulator {
     Matrix<Real> teachers(draws_, features_);
     stream.Fill(Entries(teachers));
     teachers /= std::sqrt(static_cast<Real>(features_));
-    Matrix<Real> eigenvectors;
-    Matrix<Real> eigenvalues(features_, 1);
-    if (std::ranges::count(trainings_, Teacher::kWorst, &Training::teacher) > 0) {
-      eigenvectors = covariance_;
-      Diagonalize(Entries(eigenvectors), Entries(eigenvalues));
-    }
+    std::optional<Eigensystem<Real>> spectrum;
     for (std::size_t k = 0; k < trainings_.size(); ++k) {
       iterates_[k].setZero(runs_, features_);
       if (trainings_[k].teacher == Teacher::kWorst) {
-        const Index worst = WorstDirection(eigenvalues.col(0).template cast<double>(),
-                                           trainings_[k], problem_.samples);
-        iterates_[k].topRows(draws_).rowwise() = -eigenvectors.col(worst).transpose();
+        if (!spectrum) spectrum.emplace(covariance_);
+        const Index worst = WorstDirection(spectrum->values.template cast<double>(), trainings_[k],
+                                           problem_.samples);
+        iterates_[k].topRows(draws_).rowwise() = -spectrum->vectors.col(worst).transpose();
       } else {
         iterates_[k].topRows(draws_) = -teachers;
       }
@@ -80,14 +77,11 @@ class Simulator {
     kernels_.step({static_cast<std::size_t>(count), static_cast<std::size_t>(features_),
                    static_cast<std::size_t>(runs_), block_.data(), sizes_.data(), shares_.data(),
                    labels_.data(), kept_.data(), iterates_[k].data()});
-    outputs_[k].noalias() += kept_.leftCols(count) * block_.leftCols(count).transpose();
+    Blas<Real>::Multiply(kept_.leftCols(count), block_.leftCols(count).transpose(), outputs_[k], 1);
   }
 
   [[nodiscard]] BiasVariance Errors(std::size_t k) const {
-    const Matrix<Real> weighted =
-        outputs_[k] * covariance_.template selfadjointView<Eigen::Lower>();
-    const Eigen::VectorXd errors =
-        weighted.cwiseProduct(outputs_[k]).template cast<double>().rowwise().sum();
+    const Eigen::VectorXd errors = Blas<Real>::QuadraticForms(outputs_[k], covariance_);
     // Teachers have a norm near 1, and the covariance a trace of at most 1.
     const double bias = RiskOrDiverged(errors.head(draws_).mean(), 1);
     const double variance =

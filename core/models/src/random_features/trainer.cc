@@ -1,7 +1,5 @@
-#include "trainer.h"
 
 #include <deque>
-#include <limits>
 #include <vector>
 
 #include "dense_features.h"
@@ -80,7 +78,7 @@ Matrix<double> Trainer::Finish(const Training& training, const Matrix<double>& l
   ChooseFeatureKernels<double>().step({steps, static_cast<std::size_t>(features().rows()), runs,
                                        features().data(), sizes.data(), shares.data(),
                                        all_labels.data(), kept.data(), iterates.data()});
-  return begun + kept.topRows(labels.rows()) * features().transpose();
+  return begun + Product(kept.topRows(labels.rows()), features().transpose());
 }
 
 }  // namespace ratecheck::core

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include <array>
+#include <vector>
 #include "ratecheck/verify/claim.h"
 #include "ratecheck/verify/judge.h"
 
@@ -62,5 +64,23 @@ std::size_t LeastReplicates(const Claim& claim);
 // e^exponent, with the digits that it takes to tell factors near 1 apart.
 std::string FactorText(double exponent);
 std::string FactorText(const Interval& exponents);
+
+// The x with A x = b for a symmetric A, by elimination without pivoting. An unknown that the
+// earlier ones leave no room for stays 0.
+std::vector<double> SolveSymmetric(std::vector<std::vector<double>> a, std::vector<double> b);
+
+// Least squares in powers of x less its mean, of the degree 1 or 2.
+struct Polynomial {
+  Polynomial(const std::vector<double>& x, const std::vector<double>& y, std::size_t degree);
+
+  [[nodiscard]] double At(double x) const {
+    return coefficients[0] + (x - centre) * (coefficients[1] + (x - centre) * coefficients[2]);
+  }
+
+  double centre = 0;
+  std::array<double, 3> coefficients = {};
+  double spread = 0;   // The sum of (x - centre)^2.
+  double squares = 0;  // That of the squared residuals.
+};
 
 }  // namespace ratecheck::internal

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "ratecheck/core/gamma_draw.h"
+#include "ratecheck/core/distribution.h"
 #include "ratecheck/core/gaussian.h"
 #include "ratecheck/core/regression.h"
 

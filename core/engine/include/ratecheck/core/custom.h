@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ratecheck/core/learner.h"
+#include "ratecheck/core/script.h"
 #include "ratecheck/core/simulation.h"
 
 namespace ratecheck::core {

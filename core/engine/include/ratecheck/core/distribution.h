@@ -14,6 +14,11 @@ enum class Distribution {
   kLaplace,  // The only one here that is not sub-Gaussian.
 };
 
+// Uniform on (0, 1).
+[[nodiscard]] inline double UniformOf(double normal) {
+  return std::erfc(normal / std::numbers::sqrt2) / 2;
+}
+
 // The value at the same quantile as `normal`.
 [[nodiscard]] inline double Reshape(Distribution distribution, double normal) {
   using std::numbers::sqrt2;
@@ -28,6 +33,14 @@ enum class Distribution {
       break;
   }
   return normal;
+}
+
+// Marsaglia and Tsang (2000). With d = shape - 1/3 and a normal x, let s = x / sqrt(9 d). Then
+// d (1 + s)^3 is a gamma draw if this accepts s, given an exponential draw. The first test implies
+// the second, and nearly always spares its logarithm, which would only cancel for a large d.
+inline bool AcceptsGammaDraw(double d, double s, double exponential) {
+  return (s > -0.5 && exponential > 1.5 * d * s * s * s * s) ||
+         (s > -1 && exponential > -3 * d * (std::log1p(s) - s + s * s / 2 - s * s * s / 3));
 }
 
 }  // namespace ratecheck::core

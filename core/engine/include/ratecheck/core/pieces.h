@@ -54,4 +54,9 @@ struct WeightedPoint {
 std::optional<std::vector<WeightedPoint>> QuadratureRule(double last, const Summands& summands,
                                                          const Resolution& resolution = {});
 
+// The sum of i^-exponent over the whole numbers from `first` to `last`, in constant time. `last`
+// may be infinite if the exponent exceeds 1. Taking a partial sum from zeta(exponent) instead
+// would cancel to nothing where the tail is below 1e-16.
+double PowerSum(double exponent, double first, double last);
+
 }  // namespace ratecheck::core

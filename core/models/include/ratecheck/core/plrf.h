@@ -26,7 +26,7 @@ struct Plrf {
 };
 
 // Linear rules run in the eigenbasis of the features, where a step costs d and not d^2. Always in
-// double precision.
+// double precision. If one learner needs the basis, all run in it, and on other draws.
 void RecordPlrf(const Plrf& plrf, const Recording& recording, std::span<const Learner> learners,
                 const ReplicateRange& range, const SnapshotSink& sink);
 
@@ -37,6 +37,5 @@ void RecordPlrf(const Plrf& plrf, const Recording& recording, std::span<const Le
 // reducible risk and the tail are filled in. Throws BeyondSolver.
 [[nodiscard]] std::vector<Snapshot> SolvePlrf(const Plrf& plrf, std::span<const LongRun> runs,
                                               std::uint64_t seed, std::uint64_t replicate);
-void CheckSolvableOnPlrf(const LongRun& run);
 
 }  // namespace ratecheck::core

@@ -12,7 +12,7 @@
 
 #include "ratecheck/claims/scope.h"
 #include "ratecheck/predictions/keys.h"
-#include "ratecheck/sources/source_set.h"
+#include "ratecheck/sources/source.h"
 #include "ratecheck/verify/results.h"
 
 namespace ratecheck::rates {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "ratecheck/predictions/check.h"
-#include "ratecheck/reports/paper_tables.h"
 #include "ratecheck/reports/plot.h"
+#include "ratecheck/reports/report.h"
 #include "ratecheck/tables/table_curves.h"
 #include "ratecheck/verify/law.h"
 #include "ratecheck/verify/results.h"

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -12,9 +11,21 @@
 #include <utility>
 #include <vector>
 
-#include "ratecheck/input/options.h"
+#include "ratecheck/verify/judgement.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
+
+// The same option has one name in flags, claim files and Python, and each of those doors writes it
+// in its own way.
+enum class Door { kFlags, kClaimFile, kPython };
+
+using Option = Advice::Option;
+
+// As --seed-column run, parameters.seed_column = "run" or seed_column='run'.
+std::string Spelled(const Option& option, Door door);
+// With the options in brackets at its end.
+std::string Spelled(const std::string& text, const std::vector<Option>& options, Door door);
 
 // Something that the user can mend. The program exits with code 2.
 class InputError : public std::runtime_error {
@@ -61,10 +72,7 @@ template <typename... Arguments>
 
 template <typename Named>
 std::vector<std::string> Names(const std::vector<Named>& items) {
-  std::vector<std::string> names;
-  names.reserve(items.size());
-  for (const Named& item : items) names.push_back(item.name);
-  return names;
+  return Mapped(items, &Named::name);
 }
 
 // The known name that was likely meant, if any is close.
@@ -77,9 +85,8 @@ std::string Unknown(std::string_view kind, std::string_view name,
 template <typename Choice>
 Choice Choose(std::string_view kind, std::string_view word, const std::vector<std::string>& words,
               std::string_view where) {
-  const auto found = std::ranges::find(words, word);
-  if (found == words.end()) throw InputError(where, Unknown(kind, word, words));
-  return static_cast<Choice>(found - words.begin());
+  if (!Contains(words, word)) throw InputError(where, Unknown(kind, word, words));
+  return static_cast<Choice>(IndexOf(words, word));
 }
 
 }  // namespace ratecheck::rates

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ratecheck::rates {
@@ -29,5 +30,16 @@ std::vector<std::string> MatchingFiles(const std::string& pattern);
 inline constexpr const char* kUtf8 = "utf-8";
 // `name` stands for the file in messages.
 std::string ToUtf8(std::string bytes, const std::string& encoding, const std::string& name);
+
+// Files that are built into the program. The build generates these functions.
+
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+// Those under rates/papers, in the room claims, and those under rates/templates, in cli.
+std::vector<EmbeddedFile> EmbeddedClaimFiles();
+std::vector<EmbeddedFile> EmbeddedTemplates();
 
 }  // namespace ratecheck::rates

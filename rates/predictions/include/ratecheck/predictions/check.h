@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "ratecheck/input/options.h"
+#include "ratecheck/input/errors.h"
 #include "ratecheck/predictions/keys.h"
 #include "ratecheck/verify/judge.h"
 #include "ratecheck/verify/surface.h"

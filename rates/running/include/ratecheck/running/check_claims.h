@@ -1,4 +1,4 @@
-// Measures and judges planned claims, adding replicates where a look leaves one open.
+// Measures what plans ask for. It judges claims, adding replicates where a look leaves one open.
 #pragma once
 
 #include <vector>
@@ -12,5 +12,7 @@ namespace ratecheck::rates {
 // A claim sees only the replicates that its own looks call for, so its result does not depend on
 // which other claims are checked with it.
 std::vector<ClaimResult> CheckClaims(const std::vector<Plan>& plans, Runner& runner);
+
+std::vector<FigureResult> MeasureFigures(std::vector<FigurePlan> plans, Runner& runner);
 
 }  // namespace ratecheck::rates

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <cstdint>
+#include <functional>
 #include "ratecheck/sources/source.h"
 
 namespace ratecheck::rates {
@@ -35,5 +37,17 @@ std::string Describe(const Setup& setup);
 // Throws InputError if `threads` of the jobs at once would not fit in this rank's share of the
 // memory that the machine and the control groups allow.
 void CheckMemory(const std::vector<Job>& jobs, std::size_t threads);
+
+// A job and its outcomes as bytes, for another rank.
+
+// `keys` are the cache keys of the job's setups.
+std::string EncodeJob(const Job& job, std::uint64_t seed, const std::vector<std::string>& keys);
+
+// Runs the job, unless this rank's keys for it differ. `sources` gives those of the claim files
+// too. Never throws: a failure becomes the reply.
+std::string AnswerJob(const std::string& request, const std::function<const SourceSet&()>& sources);
+
+// Throws the failure, if the reply is one.
+Outcomes DecodeReply(const std::string& reply, int rank);
 
 }  // namespace ratecheck::rates

@@ -1,8 +1,10 @@
-// How this process was launched, and what share of its machine it may use.
+// How this process was launched, what share of its machine it may use, and its threads. oneTBB
+// stays behind this header.
 #pragma once
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 
 namespace ratecheck::rates {
@@ -27,5 +29,17 @@ std::string BindingWarning(const Launch& launch, std::size_t allowed, double quo
 // in cores' worth of time.
 double GroupMemoryLimit(const std::filesystem::path& root = "/");
 double GroupCpuQuota(const std::filesystem::path& root = "/");
+
+inline constexpr std::size_t kMostThreads = 4096;
+
+// The cores that this process may use, or its share of them among the MPI ranks of this machine.
+std::size_t DefaultThreads();
+// Empty unless a launcher keeps the ranks from some cores.
+std::string IdleCoresWarning();
+
+// Calls work(0) to work(count - 1) on up to `threads` threads, starting them in that order. An
+// exception keeps further ones from starting, and is thrown on.
+void RunInOrder(std::size_t count, std::size_t threads,
+                const std::function<void(std::size_t)>& work);
 
 }  // namespace ratecheck::rates

@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include <memory>
 #include "ratecheck/sources/key.h"
 #include "ratecheck/sources/program_inputs.h"
 #include "ratecheck/tables/scales.h"
@@ -178,6 +179,23 @@ struct DistinctRuns {
 
   std::vector<std::size_t> firsts;  // For each run, the first setup that has it.
   std::vector<std::size_t> run_of;  // For each setup.
+};
+
+class SourceSet {
+ public:
+  void AddExperiment(std::unique_ptr<const Source> experiment);
+  // Returns the earlier source of the same identity if there is one, so that claims share its runs.
+  const Source& Keep(std::unique_ptr<const Source> source);
+
+  [[nodiscard]] const std::vector<const Source*>& experiments() const { return experiments_; }
+  // Throws InputError, with the nearest name.
+  [[nodiscard]] const Source& FindExperiment(std::string_view name, std::string_view where) const;
+  // Null if there is none.
+  [[nodiscard]] const Source* WithIdentity(const std::string& identity) const;
+
+ private:
+  std::map<std::string, std::unique_ptr<const Source>> by_identity_;
+  std::vector<const Source*> experiments_;
 };
 
 }  // namespace ratecheck::rates

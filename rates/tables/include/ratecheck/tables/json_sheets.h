@@ -19,6 +19,9 @@ struct JsonSheets {
 
 JsonSheets FlattenJson(std::string text, const std::string& name);
 
+// As text, if `text` is an object and that member of it a number or a string.
+std::optional<std::string> JsonMember(std::string_view text, const std::string& name);
+
 // Quotes the NaN and Infinity that Python writes and JSON lacks.
 std::string QuoteNonFinite(std::string text);
 

@@ -1,0 +1,212 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+#include "claims/decide.h"
+#include "curves/screening.h"
+#include "ratecheck/verify/law.h"
+#include "ratecheck/verify/lists.h"
+#include "rates/rate_verdict.h"
+#include "rates/slope.h"
+
+namespace ratecheck::internal {
+namespace {
+
+std::string Finding(const RateEvidence& rate) {
+  const SlopeFit& fit = rate.fit;
+  std::string text =
+      fit.factor ? "factor " + FactorText(fit.slope) : fmt::format("slope {:.3f}", fit.slope);
+  text += ", interval " + (fit.factor ? FactorText(fit.interval) : ToString(fit.interval));
+  if (fit.log_power) text += fmt::format(", k = {:.2f}", *fit.log_power);
+  if (const auto& logarithm = rate.logarithm) {
+    text += fmt::format("; the logarithm has the power {:.2f}, interval [{:.2f}, {:.2f}]",
+                        logarithm->power, logarithm->interval.lower, logarithm->interval.upper);
+  }
+  return text;
+}
+
+// Whether the last value stands above the one before, by more than noise.
+bool EndsRising(const SlopeFit& fit, const Declarations& declared) {
+  const auto [slope, error] = *fit.points.back().local_slope;
+  return AxisSign(declared) * slope >= 2 * error;
+}
+
+void LeaveOpen(Judgement& judgement, std::string advice, std::vector<Advice::Option> options = {}) {
+  judgement.verdict = Verdict::kInconclusive;
+  judgement.advice = {
+      .runs_cannot_help = true, .text = std::move(advice), .options = std::move(options)};
+}
+
+// What to do if the curve is not of the kind that the claim is about, whatever its exponent.
+std::optional<std::string> WhyItCannotHold(const SlopeFit& fit, const Rate& claim) {
+  if (claim.of_method && EndsRising(fit, claim.declared)) {
+    return "The error does not fall at the last refinement. Find out why, or refine further.";
+  }
+  if (claim.declared.geometric && IsRatherAPowerLaw(fit)) {
+    return "The curve is straighter on a log-log plot, so it may be a power law, whose factor "
+           "tends to 1. Extend the sizes, or claim a power.";
+  }
+  return std::nullopt;
+}
+
+// Whole sizes were taken for counts, but the claim may be right if they are steps.
+bool MayBeAboutSteps(const Curve& curve, Rate claim, const JudgeOptions& options) {
+  if (!claim.limit_is_guessed || claim.declared.limit != Limit::kInfinity) return false;
+  claim.declared.limit = Limit::kZero;
+  claim.limit_is_guessed = false;
+  const Judgement as_steps = Judge(curve, claim, options);
+  return as_steps.rate && as_steps.verdict != Verdict::kRefuted;
+}
+
+// The claim does not hold, but the sizes may not be what they were taken for.
+void WithholdIfSizesAreMisread(const Curve& curve, const Rate& claim, const JudgeOptions& options,
+                               Judgement& judgement) {
+  const Declarations& declared = claim.declared;
+  if (!declared.geometric && !declared.levels && !declared.clock && AxisSign(declared) > 0 &&
+      LooksLikeLevels(curve)) {
+    LeaveOpen(
+        judgement,
+        fmt::format("Each step of {0} cuts the value by a like factor. If {0} counts iterations, "
+                    "claim a geometric rate such as Theta(0.5^k). If it is a level of refinement, "
+                    "give the mesh size, or declare what a level divides the step by.",
+                    curve.size_name()),
+        {{"levels", "2"}});
+  } else if (judgement.verdict == Verdict::kRefuted && MayBeAboutSteps(curve, claim, options)) {
+    LeaveOpen(judgement,
+              fmt::format("The error grows with {0}, as it would with a step. If {0} counts "
+                          "points, declare the limit infinity, and the claim is refuted. If it is "
+                          "a step, declare that it tends to 0.",
+                          curve.size_name()),
+              {{"limit", "0"}});
+  }
+}
+
+// Nothing if a fitted law has decided. It does not while a later look could mend the differences.
+std::optional<SlopeAnalysis> AnalyzeOrDecideByLaw(const Curve& curve, const Rate& claim,
+                                                  const JudgeOptions& options,
+                                                  Judgement& judgement) {
+  const bool floor = claim.declared.unknown_floor;
+  if (floor && curve.points().size() < FewestLawPoints(1))
+    judgement.notes.push_back(
+        fmt::format("Fitting the floor's value takes {} sizes.", FewestLawPoints(1)));
+  try {
+    SlopeAnalysis analysis = AnalyzeSlope(curve, claim.declared, options);
+    if (floor)
+      analysis.notes.emplace_back(
+          "The slope is that of the falls from size to size, in which any floor cancels.");
+    return analysis;
+  } catch (const Undecidable& fault) {
+    const bool can_wait = options.looks > 1 && !fault.advice().runs_cannot_help;
+    if (can_wait || !DecideByLaw(curve, claim, options, judgement)) throw;
+    return std::nullopt;
+  }
+}
+
+SlopeAnalysis AnalyzeOther(const Curve& other, const Declarations& declared,
+                           const JudgeOptions& options) {
+  try {
+    return AnalyzeSlope(other, declared, options);
+  } catch (const Undecidable& fault) {
+    throw Undecidable(fmt::format("in the other curve, {}", fault.what()), fault.advice());
+  }
+}
+
+}  // namespace
+
+void Decide(const Curve& curve, const Rate& stated, const JudgeOptions& options,
+            Judgement& judgement) {
+  CheckRate(stated);
+  const Rate claim = InTermsOfSize(curve, stated);
+  const Declarations& declared = claim.declared;
+  judgement.claim = Describe(claim, judgement.size_name);
+  judgement.quantile = declared.quantile;
+  if (claim.of_method && !declared.limit && !declared.levels && !declared.clock) {
+    ScreenCurve(curve);
+    RejectData(fmt::format("{} may be a step or a count of points", judgement.size_name),
+               "Declare the limit: 0 for a step, or infinity for a count.");
+  }
+
+  const std::optional<SlopeAnalysis> analyzed =
+      AnalyzeOrDecideByLaw(curve, claim, options, judgement);
+  if (!analyzed) return;
+  const SlopeAnalysis& analysis = *analyzed;
+  const SlopeFit& fit = analysis.fit;
+  const RateVerdict found = VerdictOn(analysis, claim);
+  judgement.rate = {AxisName(claim, judgement.size_name), fit, claim.exponent,
+                    AllowedExponents(claim), found.logarithm};
+  Append(judgement.notes, analysis.notes);
+  judgement.finding = Finding(*judgement.rate);
+  judgement.verdict = found.verdict;
+  judgement.ruled_out = fit.wide;
+  const bool falls = AxisSign(declared) * claim.exponent < 0;
+  if (judgement.verdict == Verdict::kRefuted && falls && analysis.may_be_round_off) {
+    judgement.verdict = Verdict::kInconclusive;
+    judgement.advice = *analysis.doubt;
+    judgement.ruled_out.reset();
+  } else if (judgement.verdict == Verdict::kInconclusive) {
+    judgement.advice = AdviseOnRate(curve, analysis, claim, found);
+  }
+  const std::optional<std::string> obstacle = WhyItCannotHold(fit, claim);
+  if (!obstacle) judgement.holds_within = LeastTolerance(fit, claim);
+  if (!judgement.holds()) {
+    WithholdIfSizesAreMisread(curve, claim, options, judgement);
+  } else if (obstacle) {
+    LeaveOpen(judgement, *obstacle);
+  }
+}
+
+void Decide(const Curve& curve, const Curve& other, const Comparison& claim,
+            const JudgeOptions& options, Judgement& judgement) {
+  const Declarations other_declared = claim.declared_for_other.value_or(claim.declared);
+  CheckTolerance(claim.tolerance);
+  CheckDeclarations(claim.declared);
+  CheckDeclarations(other_declared);
+  if (AxisSign(claim.declared) != AxisSign(other_declared)) {
+    throw std::invalid_argument("two curves can be compared only towards the same limit");
+  }
+  if (claim.declared.geometric != other_declared.geometric) {
+    throw std::invalid_argument("a geometric rate can be compared only with another one");
+  }
+  const bool faster = claim.pace == Pace::kFaster;
+  judgement.quantile = claim.declared.quantile;
+  judgement.claim = faster ? "faster than the other curve" : "the same rate as the other curve";
+
+  const SlopeAnalysis first = AnalyzeSlope(curve, claim.declared, options);
+  const SlopeAnalysis second = AnalyzeOther(other, other_declared, options);
+  const auto default_for = [&](const SlopeAnalysis& analysis) {
+    return UsualTolerance({.exponent = analysis.fit.slope, .declared = claim.declared});
+  };
+  const double tolerance = claim.tolerance.value_or(default_for(first) + default_for(second));
+  judgement.claim += fmt::format(", {} {:.3g}", faster ? "by more than" : "within", tolerance);
+  for (const std::string& note : first.notes) judgement.notes.push_back(note);
+  for (const std::string& note : second.notes) {
+    if (!Contains(first.notes, note)) judgement.notes.push_back("Other curve: " + note);
+  }
+
+  judgement.comparison =
+      WeighComparison(first.fit, second.fit, {claim.pace, tolerance, claim.declared});
+  judgement.finding = fmt::format("slopes {:.3f} and {:.3f}, difference in {}", first.fit.slope,
+                                  second.fit.slope, ToString(judgement.comparison->difference));
+  judgement.verdict = VerdictOn(*judgement.comparison, tolerance);
+  const Interval& difference = judgement.comparison->difference;
+  judgement.ruled_out = WideDifference(*judgement.comparison);
+  if (!faster) judgement.holds_within = std::max(-difference.lower, difference.upper) + 1e-12;
+  if (!faster && !claim.tolerance && judgement.holds() && !judgement.ruled_out->Contains(0)) {
+    LeaveOpen(judgement,
+              "The exponents differ, though by little, and the default tolerance is only for "
+              "corrections that fade. State a tolerance if that is close enough.");
+    return;
+  }
+  if (judgement.verdict != Verdict::kInconclusive) return;
+
+  const bool first_is_wider = HalfWidth(first.fit.interval) >= HalfWidth(second.fit.interval);
+  judgement.advice = first_is_wider ? AdviseOnSlope(curve, first, tolerance / 2)
+                                    : AdviseOnSlope(other, second, tolerance / 2);
+  judgement.advice.runs_cannot_help &= first.exact && second.exact;
+  judgement.advice.text.insert(
+      0, fmt::format("The {} curve has the wider interval. ", first_is_wider ? "first" : "other"));
+}
+
+}  // namespace ratecheck::internal
