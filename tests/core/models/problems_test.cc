@@ -219,13 +219,15 @@ TEST(Plrf, SimulatesWhatItSolves) {
                     .schedule = Schedule::Constant(0.03),
                     .rule = learners[0].rule,
                     .batch = 2};
-  std::vector ratios(2, std::vector<double>());
+  for (const Learner& learner : learners) {
+  std::vector<double> ratios;
   RecordPlrf(
-      plrf, {30}, learners, {.count = 6000}, [&](const SnapshotIndex& at, const Snapshot& seen) {
-        ratios[at.learner].push_back(seen.reducible_risk /
+      plrf, {30}, {&learner, 1}, {.count = 6000}, [&](const SnapshotIndex& at, const Snapshot& seen) {
+        ratios.push_back(seen.reducible_risk /
                                      SolvePlrf(plrf, {&run, 1}, 1, at.replicate)[0].reducible_risk);
       });
-  for (const std::vector<double>& each : ratios) EXPECT_TRUE(Agree(MeanOf(each), {1}));
+  EXPECT_TRUE(Agree(MeanOf(ratios), {1}));
+  }
 }
 
 std::vector<double> CustomLosses(const char* gradient, const char* loss, std::uint64_t batch,
