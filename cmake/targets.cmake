@@ -9,14 +9,16 @@ function(ratecheck_configure target)
     CXX_SCAN_FOR_MODULES OFF
     UNITY_BUILD ${RATECHECK_UNITY}
     UNITY_BUILD_BATCH_SIZE 0)
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # Warnings and the checks of format strings take time, and tell a user nothing.
+  if(RATECHECK_WERROR)
     target_compile_options(${target} PRIVATE
-      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-      $<$<BOOL:${RATECHECK_WERROR}>:-Werror>)
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Werror)
+  else()
+    target_compile_definitions(${target} PRIVATE FMT_CONSTEVAL= FMT_USE_CONSTEVAL=0)
   endif()
   if(RATECHECK_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC would spend a tenth of its time collecting garbage, to save a quarter of its memory.
-    target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=1048576)
+    target_compile_options(${target} PRIVATE -pipe --param=ggc-min-heapsize=1048576)
   endif()
 endfunction()
 

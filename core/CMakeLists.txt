@@ -16,16 +16,16 @@ ratecheck_add_library(solvers PUBLIC ratecheck::engine)
 ratecheck_add_library(models
   hwy::hwy ratecheck::openblas ${CMAKE_DL_LIBS} ${boost} Eigen3::Eigen PUBLIC ratecheck::solvers)
 
+target_compile_definitions(ratecheck_models PRIVATE BOOST_MATH_PROMOTE_DOUBLE_POLICY=false)
+
 ratecheck_optimize(1 ratecheck_language)
-ratecheck_optimize(2 ratecheck_engine ratecheck_solvers ratecheck_models)
+ratecheck_optimize(2 ratecheck_engine)
 
 # Users know the engine as ratecheck::core.
 add_library(ratecheck::core ALIAS ratecheck_engine)
 set_target_properties(ratecheck_engine PROPERTIES EXPORT_NAME core)
 
-# Highway includes each kernel again for every instruction set. The samplers and the solver need
-# their inner loops inlined, which the compiler stops doing in a large file.
-set_source_files_properties(
-  engine/src/gaussian.cc engine/src/sgd_loop.cc solvers/src/linear_solver.cc
-  models/src/random_features/feature_kernels.cc models/src/samplers.cc
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes each of these again for every instruction set. The solver needs its inner
+# loops inlined, which the compiler stops doing in a large file.
+set_source_files_properties(engine/src/sgd_loop.cc models/src/random_features/feature_kernels.cc
+  solvers/src/linear_solver.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

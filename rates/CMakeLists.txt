@@ -48,7 +48,6 @@ target_link_libraries(ratecheck PRIVATE
 # The linker may take an inline function from any room for all, so none is left unoptimized.
 ratecheck_optimize(g ratecheck_predictions ratecheck_fitting ratecheck_scaling ratecheck_sources
   ratecheck_experiments ratecheck_claims ratecheck_running ratecheck)
-ratecheck_optimize(1 ratecheck_input ratecheck_tables)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)

@@ -1,5 +1,5 @@
 ratecheck_add_library(. $<BUILD_INTERFACE:Boost::headers>)
-ratecheck_optimize(1 ratecheck_verify)
+ratecheck_optimize(2 ratecheck_verify)
 
 # The matchers are one header, compiled against the user's own GoogleTest. Only a project that links
 # them needs it.

@@ -184,7 +184,8 @@ Json Parse(std::string_view text) {
   // The format nests ten deep. Copying a value recurses, so far deeper ones could crash.
   constexpr int kDeepestNesting = 64;
   try {
-    return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+    // A view would share its lexer with the tables, whose optimized copy the linker might drop.
+    return Json::parse(std::string(text), [](int depth, Json::parse_event_t, const Json&) {
       if (depth > kDeepestNesting) throw MalformedResults("it is nested too deeply");
       return true;
     });

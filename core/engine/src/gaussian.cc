@@ -4,36 +4,7 @@
 
 #include "ratecheck/core/seeding.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "gaussian.cc"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
-#include "gaussian-inl.h"
-
-HWY_BEFORE_NAMESPACE();
-namespace ratecheck::core::HWY_NAMESPACE {
-
-void DrawRounds(std::uint32_t* state, std::size_t rounds, float* draws) {
-  constexpr std::size_t kGenerators = GaussianStream::kGenerators;
-  // Narrow vectors pass over the output several times, so it goes in pieces that stay in cache.
-  constexpr std::size_t kPiece = 64;
-  const hn::CappedTag<float, kGenerators> d;
-  for (std::size_t done = 0; done < rounds; done += kPiece) {
-    for (std::size_t lane = 0; lane < kGenerators; lane += hn::Lanes(d)) {
-      DrawPairs(d, state + lane, kGenerators, std::min(kPiece, rounds - done),
-                draws + 2 * done * kGenerators + lane);
-    }
-  }
-}
-
-}  // namespace ratecheck::core::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace ratecheck::core {
-
-HWY_EXPORT(DrawRounds);
 
 GaussianStream::GaussianStream(std::uint64_t seed, std::uint64_t replicate, std::uint64_t purpose) {
   for (std::size_t lane = 0; lane < kGenerators; ++lane) {
@@ -49,9 +20,9 @@ void GaussianStream::Fill(std::span<float> draws) {
       std::copy_n(spare_.end() - spare_count_, count, draws.begin());
       spare_count_ -= count;
     } else if (count > 0) {
-      HWY_DYNAMIC_DISPATCH(DrawRounds)(state_.data(), count / kRound, draws.data());
+      DrawRounds(count / kRound, draws.data());
     } else {
-      HWY_DYNAMIC_DISPATCH(DrawRounds)(state_.data(), 1, spare_.data());
+      DrawRounds(1, spare_.data());
       spare_count_ = kRound;
     }
     draws = draws.subspan(count);
@@ -69,4 +40,3 @@ void GaussianStream::Fill(std::span<double> draws) {
 }
 
 }  // namespace ratecheck::core
-#endif

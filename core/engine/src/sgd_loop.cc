@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ratecheck/core/flush_subnormals.h"
+#include "ratecheck/core/gaussian.h"
 #include "sampled_problem.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -134,6 +135,19 @@ void RunFormula(const LoopPlan& plan, const Script& gradient, std::uint64_t batc
   RunLoop<double>(plan, FormulaProblem(gradient, batch, plan));
 }
 
+void DrawStream(std::uint32_t* state, std::size_t rounds, float* draws) {
+  constexpr std::size_t kGenerators = GaussianStream::kGenerators;
+  // Narrow vectors pass over the output several times, so it goes in pieces that stay in cache.
+  constexpr std::size_t kPiece = 64;
+  const hn::CappedTag<float, kGenerators> d;
+  for (std::size_t done = 0; done < rounds; done += kPiece) {
+    for (std::size_t lane = 0; lane < kGenerators; lane += hn::Lanes(d)) {
+      DrawPairs(d, state + lane, kGenerators, std::min(kPiece, rounds - done),
+                draws + 2 * done * kGenerators + lane);
+    }
+  }
+}
+
 std::size_t SingleLanes() { return hn::Lanes(hn::ScalableTag<float>()); }
 
 }  // namespace ratecheck::core::HWY_NAMESPACE
@@ -146,6 +160,11 @@ HWY_EXPORT(RunGaussian);
 HWY_EXPORT(RunSampled);
 HWY_EXPORT(RunFormula);
 HWY_EXPORT(SingleLanes);
+HWY_EXPORT(DrawStream);
+
+void GaussianStream::DrawRounds(std::size_t rounds, float* draws) {
+  HWY_DYNAMIC_DISPATCH(DrawStream)(state_.data(), rounds, draws);
+}
 
 void RunOnGaussian(const LoopPlan& plan, std::span<const Regression* const> by_lane, double batch) {
   HWY_DYNAMIC_DISPATCH(RunGaussian)(plan, by_lane, batch);

@@ -24,6 +24,8 @@ class GaussianStream {
  private:
   static constexpr std::size_t kRound = 2 * kGenerators;  // Box-Muller gives two draws at a time.
 
+  void DrawRounds(std::size_t rounds, float* draws);  // With the other kernels, in sgd_loop.cc.
+
   std::array<std::uint32_t, 4 * kGenerators> state_ = {};
   std::array<float, kRound> spare_ = {};
   std::size_t spare_count_ = 0;
