@@ -40,7 +40,8 @@ TEST_F(OwnProgram, ATableWithoutASizeIsAFailure) {
   folder.Write("run.sh", kTableScript);
   folder.Write("my.toml", Replaced(kCurveClaim, "{n}", "10,100,999,10000"));
   EXPECT_THAT(Ratecheck("verify my.toml").err, HasSubstr("at n = 1000, and the nearest is at 999"));
-  folder.Write("my.toml", Replaced(Replaced(kCurveClaim, "{n}", "{sizes}"), "format = 3", "format = 1"));
+  folder.Write("my.toml",
+               Replaced(Replaced(kCurveClaim, "{n}", "{sizes}"), "format = 3", "format = 1"));
   EXPECT_EQ(Ratecheck("verify my.toml").code, 0);
 }
 

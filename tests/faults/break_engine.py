@@ -36,7 +36,7 @@ FAULTS = [
     Fault("quadratic", "A halved step", LANES, STEP, " * (FAULT ? 0.5 : 1)"),
     Fault("quadratic", "A step that is never lowered", LANES,
           "const auto step = [&](std::size_t k) {", " if (FAULT) return std::uint64_t{1};"),
-    Fault("quadratic", "The linear step in the quadratic model", "core/engine/src/learner_lanes-inl.h",
+    Fault("quadratic", "The linear step in the quadratic model", LANES,
           "const V stepped =\n        kQuadratic", " && !FAULT"),
     Fault("quadratic", "No label noise", PROBLEM, "targets_[noise] = 1", " - FAULT"),
     Fault("quadratic", "Each sample used twice", PROBLEM, "HWY_INLINE void Draw() {",

@@ -63,7 +63,8 @@ def test_every_kind_of_claim_is_in_all_three(table, keys, verdict):
 def test_the_types_list_every_flag_of_fit():
     flags = {flag.replace("-", "_") for flag in re.findall(r"^ +--([\w-]+)",
                                                            program("fit", "--help").stdout, re.M)}
-    of_program = {"json", "junit", "table", "plot", "plots", "out", "seed", "threads", "other_where"}
+    of_program = {"json", "junit", "table", "plot", "plots", "out", "seed", "threads",
+                  "other_where"}
     keywords = {key.rstrip("_") for key in _keywords.TableKeys.__annotations__}
     assert flags - of_program == keywords | {"expect", "other"}
 

@@ -143,8 +143,7 @@ void AddFit(CommandLine& line, CommonOptions& common) {
        "ratecheck fit errors.csv --x h --y error --table latex",
        "ratecheck fit runs.csv --x n --y risk --seed-column seed --group method --out report",
        "ratecheck fit bench.json --x arg --y real_time --group family --expect 'Theta(n log n)'",
-       "ratecheck fit runs.csv --x n --y risk --where method=a --compare faster --other-where "
-       "method=b",
+       "ratecheck fit runs.csv --x n --y risk --where lr=1 --compare faster --other-where lr=2",
        "ratecheck fit runs.csv --x flops --y loss --floor fit",
        "python3 simulate.py | ratecheck fit --x 1 --y 2"},
       FitTable);

@@ -173,7 +173,9 @@ Reply Verify(const VerifyOptions& options, const CommonOptions& common) {
 }
 
 Reply Merge(const std::vector<std::string>& shard_files, const CommonOptions& common) {
-  const auto shards = Mapped(shard_files, [](const std::string& file) { return NamedResults{file, LoadLatestResults(file)}; });
+  const auto shards = Mapped(shard_files, [](const std::string& file) {
+    return NamedResults{file, LoadLatestResults(file)};
+  });
   Results results = MergeShards(shards);
   CheckOnePlot(results, std::identity(), common.exports);
   PrepareOutputs(common.out, common);

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include <array>
 #include "built_in.h"
 #include "power_law.h"
 #include "ratecheck/core/linear_system.h"
 #include "ratecheck/input/errors.h"
-#include <array>
 
 namespace ratecheck::rates {
 namespace {
@@ -88,8 +88,9 @@ void ValidatePlrf(const Setup& setup) {
 }  // namespace
 
 Experiment PlrfExperiment() {
-// Two, so that a learner's company cannot change its basis.
-const std::array engines = {MakeEngine(PlrfCost, SimulatePlrf), MakeEngine(PlrfCost, SimulatePlrf)};
+  // Two, so that a learner's company cannot change its basis.
+  const std::array engines = {MakeEngine(PlrfCost, SimulatePlrf),
+                              MakeEngine(PlrfCost, SimulatePlrf)};
   std::vector<Key> keys =
       Joined({{{"a", "1", Domain::AtLeast(0), Role::kData, "input j has variance j^-2a"},
                {"b", "0.7", Domain::AtLeast(-10), Role::kData, "input j has the true weight j^-b"},
@@ -110,7 +111,9 @@ const std::array engines = {MakeEngine(PlrfCost, SimulatePlrf), MakeEngine(PlrfC
           .keys = keys,
           .quantities = RegressionQuantities(),
           .derived = {FullSteps()},
-          .engine = [=](const Setup& setup) -> const Engine& { return engines.at(core::NeedsBasis(LearnerOf(setup)) ? 1 : 0)(setup); },
+          .engine = [=](const Setup& setup) -> const Engine& {
+            return engines.at(core::NeedsBasis(LearnerOf(setup)) ? 1 : 0)(setup);
+          },
           .solver = {MakeEngine(PlrfSolvingCost, SolvePlrfSetups), RiskQuantities().size(),
                      PlrfObjection},
           .validate = ValidatePlrf};

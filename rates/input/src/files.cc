@@ -98,13 +98,15 @@ std::vector<std::string> MatchingFiles(const std::string& pattern) {
 
 std::string ToUtf8(std::string bytes, const std::string& encoding, const std::string& name) {
   // Python's names, where iconv has others.
-  const std::map<std::string, std::string> names = {{"latin-1", "latin1"},
-                                                    {"utf-8-sig", "utf-8"},
-                                                    {"utf-16-le", "utf-16le"},
-                                                    {"utf-16-be", "utf-16be"}};
+  const std::map<std::string, std::string> names = {
+      {"latin-1", "latin1"},
+      {"utf-8-sig", "utf-8"},
+      {"utf-16-le", "utf-16le"},
+      {"utf-16-be", "utf-16be"},
+      {"", "none"}};  // To iconv it would mean the locale's.
   iconv_t opened =
       iconv_open("UTF-8", (names.contains(encoding) ? names.at(encoding) : encoding).c_str());
-  if (encoding.empty() || reinterpret_cast<std::intptr_t>(opened) == -1) {
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
     throw BadData(
         name, fmt::format("the encoding '{}' is unknown; name one that iconv -l lists", encoding),
         {{"encoding"}});

@@ -38,7 +38,7 @@ class Result:
     def __init__(self, finding: _core.Finding) -> None:
         fields = finding.fields()
         self._finding = finding
-        self._text = fields["text"].rstrip()
+        self._text: str = fields["text"].rstrip()
         self.name: str = fields["name"]
         self.verdict: Literal["holds", "refuted", "inconclusive"] | None = fields.get("verdict")
         self.slope: float | None = fields.get("slope")

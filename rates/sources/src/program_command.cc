@@ -67,12 +67,13 @@ CommandShape ShapeOf(const ProgramSpec& spec) {
 std::vector<std::string> ArgumentsFor(const ProgramSpec& spec, const Setup& setup,
                                       std::span<const std::uint64_t> seeds) {
   return Mapped(spec.arguments, [&](const std::string& argument) {
-return Substituted(argument, [&](const std::string& name) {
+    return Substituted(argument, [&](const std::string& name) {
       for (const std::string& key : {name, HiddenKey(name)}) {
         if (setup.parameters.contains(key)) return ToText(setup.parameters.at(key));
       }
       return fmt::format("{}", fmt::join(seeds, ","));
-    }); });
+    });
+  });
 }
 
 }  // namespace ratecheck::rates

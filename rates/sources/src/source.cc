@@ -1,9 +1,9 @@
 #include "ratecheck/sources/source.h"
 
 #include <algorithm>
+#include <cmath>
 #include "ratecheck/input/errors.h"
 #include "ratecheck/sources/key.h"
-#include <cmath>
 
 namespace ratecheck::rates {
 

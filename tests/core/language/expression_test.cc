@@ -49,7 +49,7 @@ TEST(Expression, IsComputedJustAsItIsWritten) {
 
 TEST(Expression, TakesAllThatClaimFilesMayHave) {
   std::string deep = "x";
-  for (int depth = 0; depth < 64; ++depth) deep = "0||1&&1<2+1*1^(" + deep + ")";
+  for (int depth = 0; depth < 64; ++depth) deep.insert(0, "0||1&&1<2+1*1^(") += ")";
   EXPECT_EQ(ValueOf(deep), 1);
   std::string sum = "1";
   while (sum.size() < 3998) sum += "+1";

@@ -220,13 +220,13 @@ TEST(Plrf, SimulatesWhatItSolves) {
                     .rule = learners[0].rule,
                     .batch = 2};
   for (const Learner& learner : learners) {
-  std::vector<double> ratios;
-  RecordPlrf(
-      plrf, {30}, {&learner, 1}, {.count = 6000}, [&](const SnapshotIndex& at, const Snapshot& seen) {
-        ratios.push_back(seen.reducible_risk /
-                                     SolvePlrf(plrf, {&run, 1}, 1, at.replicate)[0].reducible_risk);
-      });
-  EXPECT_TRUE(Agree(MeanOf(ratios), {1}));
+    std::vector<double> ratios;
+    RecordPlrf(plrf, {30}, {&learner, 1}, {.count = 6000},
+               [&](const SnapshotIndex& at, const Snapshot& seen) {
+                 ratios.push_back(seen.reducible_risk /
+                                  SolvePlrf(plrf, {&run, 1}, 1, at.replicate)[0].reducible_risk);
+               });
+    EXPECT_TRUE(Agree(MeanOf(ratios), {1}));
   }
 }
 

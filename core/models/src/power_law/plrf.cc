@@ -2,11 +2,11 @@
 
 #include <cmath>
 
+#include <algorithm>
 #include "matrix.h"
 #include "ratecheck/core/linear_system.h"
 #include "ratecheck/core/sketch.h"
 #include "regression_run.h"
-#include <algorithm>
 
 namespace ratecheck::core {
 namespace {
@@ -49,7 +49,8 @@ void RecordPlrf(const Plrf& plrf, const Recording& recording, std::span<const Le
   const auto draw = [&](std::uint64_t replicate) {
     return std::make_shared<const Regression>(DrawPlrf(plrf, with_basis, range.seed, replicate));
   };
-  RecordRegression(draw, plrf.sampling, recording, learners, {range.seed, range.first, range.count, Precision::kDouble, range.advance}, sink);
+  RecordRegression(draw, plrf.sampling, recording, learners,
+                   {range.seed, range.first, range.count, Precision::kDouble, range.advance}, sink);
 }
 
 std::vector<Snapshot> SolvePlrf(const Plrf& plrf, std::span<const LongRun> runs, std::uint64_t seed,

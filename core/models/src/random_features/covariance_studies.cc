@@ -3,8 +3,8 @@
 
 #include "dense_features.h"
 #include "feature_map.h"
-#include "ratecheck/core/random_features.h"
 #include "ratecheck/core/feature_studies.h"
+#include "ratecheck/core/random_features.h"
 
 namespace ratecheck::core {
 namespace {
