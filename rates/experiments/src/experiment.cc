@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 #include "built_in.h"
 #include "engine_digest.h"
 #include "ratecheck/core/blas.h"
@@ -10,9 +14,6 @@
 
 #ifdef __GLIBC__
 #include <gnu/libc-version.h>
-#include <algorithm>
-#include <array>
-#include <utility>
 #endif
 
 namespace ratecheck::rates {

@@ -22,7 +22,6 @@ std::optional<SlopeAnalysis> TryFit(const Curve& curve, const Declarations& decl
                                     int looks = 1);
 
 // Follows the advice on true claims that were inconclusive, and counts how often they then hold.
-
 // Each is for a calibration of so many curves a family.
 using AdviceTrials = std::function<std::vector<CalibrationTarget>(std::size_t curves, Bits&)>;
 
