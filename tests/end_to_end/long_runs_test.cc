@@ -250,7 +250,7 @@ TEST_F(LongRun, AnyChangeToTheEngineChangesItsVersion) {
   const Outcome outcome =
       Shell("mkdir rates && cp -r " RATECHECK_SOURCE "/core . && cp -r " RATECHECK_SOURCE
             "/rates/experiments rates && "
-            "for file in run.sh rates/papers core/src/gaussian-inl.h "
+            "for file in run.sh rates/papers core/engine/src/gaussian-inl.h "
             "rates/experiments/src/power_law.cc; do echo >>$file; "
             "cmake -DSOURCE=$PWD -DOUTPUT=digest -P " RATECHECK_SOURCE
             "/cmake/write_engine_digest.cmake; cat digest; done | uniq | wc -l");
