@@ -69,10 +69,9 @@ void ApplyChanges(const std::vector<PredictionSpec>& changes,
     } else if (change.Kind() != nullptr && change.Kind() != prediction->Kind()) {
       *prediction = change;
     } else {
-      const std::vector<std::string> forms = {"exponent", "factor", "log_factor", "of"};
       const auto is_given = [&](const auto& form) { return change.entries.Has(form); };
-      for (const std::string& form : forms) {
-        if (std::ranges::any_of(forms, is_given) && !is_given(form))
+      for (const char* form : kFormsOfRate) {
+        if (std::ranges::any_of(kFormsOfRate, is_given) && !is_given(form))
           prediction->entries.Remove(form);
       }
       prediction->entries.Override(change.entries);

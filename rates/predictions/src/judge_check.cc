@@ -1,4 +1,3 @@
-
 #include "ratecheck/predictions/check.h"
 #include "ratecheck/verify/baseline.h"
 #include "ratecheck/verify/statistics.h"

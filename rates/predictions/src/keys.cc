@@ -1,9 +1,9 @@
 #include "ratecheck/predictions/keys.h"
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
-#include <algorithm>
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/verify/claim.h"

@@ -92,7 +92,7 @@ class CheckReader {
 
   Rate ReadRate() {
     Rate rate{.order = Word<Order>("rate", {"Theta", "O", "Omega"}), .declared = Declared()};
-    std::vector<const char*> forms = {"exponent", "factor", "log_factor", "of"};
+    std::vector<const char*> forms(kFormsOfRate.begin(), kFormsOfRate.end());
     std::erase_if(forms, [&](const char* key) { return !given_.Has(key); });
     if (forms.empty())
       Reject(spec_.where, "the rate lacks the key 'exponent', 'factor' or 'of'; add one");

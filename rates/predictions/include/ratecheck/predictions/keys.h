@@ -2,6 +2,7 @@
 // Everything here throws InputError.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct ClaimKey {
   bool chooses_kind = false;
 };
 const std::vector<ClaimKey>& ClaimKeys();
+
+// A rate has exactly one of these keys.
+inline constexpr std::array kFormsOfRate = {"exponent", "factor", "log_factor", "of"};
 
 // What is claimed about one quantity, before any formula is evaluated.
 struct PredictionSpec {
