@@ -19,7 +19,8 @@ set(json nlohmann_json::nlohmann_json)
 # The floor plan. Each room names what it may include, and comes after all of that. It passes on as
 # PUBLIC only the rooms that its own public headers include.
 ratecheck_add_library(input
-  FastFloat::fast_float Iconv::Iconv ZLIB::ZLIB ratecheck::xxhash PUBLIC ratecheck::verify)
+  Boost::headers FastFloat::fast_float Iconv::Iconv ZLIB::ZLIB ratecheck::xxhash
+  PUBLIC ratecheck::verify)
 ratecheck_add_library(tables
   Boost::headers ${json} PUBLIC ratecheck::input)
 ratecheck_add_library(predictions

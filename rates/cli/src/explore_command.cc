@@ -175,7 +175,7 @@ Reply ExploreGrid(const ExploreFlags& flags, const CommonOptions& common) {
       figure.exponents, [](const Cell& cell) { return !std::isnan(cell.slope()); });
   const ExitCode code = found ? ExitCode::kAsExpected : ExitCode::kInconclusive;
   if (common.exports.table)
-    return {reports::ExponentTable(figure.exponents, *common.exports.table), code};
+    return {reports::ExponentTable(figure.exponents, *common.exports.table), code, figure.notes};
   return {common.json ? ExplorationJson(figure, results.seed)
                       : reports::ExponentsText(figure) + written,
           code};

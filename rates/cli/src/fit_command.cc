@@ -5,6 +5,7 @@
 #include "command_line.h"
 #include "json_output.h"
 #include "ratecheck/fitting/fit.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -133,8 +134,13 @@ Reply FitTable(const FitFlags& flags, const CommonOptions& common) {
   written += SavePlots(results, MainPlot(results), common.exports);
   written += SaveJunit(results, common.junit);
   const ExitCode code = ExitCodeOf(JointVerdict(fits));
-  if (common.exports.table) return {FitsTable(fits, *common.exports.table), code};
-  return {common.json ? FitsJson(fits) : FitsText(fits) + written, code};
+  if (!common.exports.table) return {common.json ? FitsJson(fits) : FitsText(fits) + written, code};
+  Reply reply{FitsTable(fits, *common.exports.table), code};
+  for (const Fit& fit : fits) {
+    for (const std::string& note : fit.judgement().notes)
+      if (!Contains(reply.notes, note)) reply.notes.push_back(note);
+  }
+  return reply;
 }
 
 }  // namespace

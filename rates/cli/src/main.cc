@@ -62,6 +62,8 @@ int Main(int argc, const char* const* argv) {
                             AddMerge, AddReport, AddCalibrate, AddFit, AddScaling, AddIsoflop})
       add(line, common);
     const Reply reply = line.Run(argc, argv);
+    for (const std::string& note : reply.notes)
+      std::cerr << "note: " << WithEscapedControls(reports::OneLine(note)) << '\n';
     if (!(std::cout << WithEscapedControls(reply.output) << std::flush))
       return Fail(ExitCode::kFailure, "cannot write to standard output");
     return static_cast<int>(reply.code);

@@ -23,7 +23,9 @@ CurveReading ReadingOf(const Columns& columns) {
     }
     Table table{.name = "the data", .columns = sheet.Names(), .has_lines = false};
     table.scan = ScanOf(std::move(sheet), 0, {}, table.name);
-    FindSpellings(table, Decimal::kPoint);
+    TableHints hints = request.Hints();
+    hints.decimal = Decimal::kPoint;
+    FindSpellings(table, hints);
     return CurvesOf(table, request);
   };
 }

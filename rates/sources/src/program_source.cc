@@ -12,7 +12,7 @@
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/sources/process.h"
-#include "ratecheck/tables/terminal_text.h"
+#include "ratecheck/tables/table.h"
 #include "ratecheck/verify/results.h"
 
 namespace ratecheck::rates {

@@ -1,89 +1,100 @@
-// What go test -bench, criterion and cargo bench print: a line for each benchmark, without a
-// header.
+// What go test -bench, criterion, cargo bench and Catch2 print.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "formats.h"
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 #include "records.h"
 
 namespace ratecheck::rates {
 namespace {
 
-using Words = std::span<const std::string_view>;
-using Measured = std::vector<std::pair<std::string_view, std::string>>;
+using Measured = std::vector<std::pair<std::string_view, std::string_view>>;
 
-// BenchmarkScan/n=100-8  959522  1240 ns/op  16 B/op. The last number of the name counts
-// processors.
-Measured OfGo(Words words) {
-  if (words.size() < 4 || !words[0].starts_with("Benchmark") || !PlainNumber(words[1]) ||
-      !Contains(words, "ns/op"))
-    return {};
-  Measured values = {{"name", std::string(words[0])}, {"iterations", std::string(words[1])}};
-  for (std::size_t k = 2; k + 1 < words.size(); k += 2) values.emplace_back(words[k + 1], words[k]);
-  return values;
+// The name and the values of the result that ends the last of two lines, if there is one.
+Measured ResultIn(std::string_view lines, const Cells& words) {
+  // BenchmarkScan/n=100-8  959522  1240 ns/op  16 B/op
+  if (R"(^Benchmark\S*[ \t]+\d+[ \t].* ns/op.*\Z)"_re.IsIn(lines)) {
+    Measured values = {{"name", words[0]}, {"iterations", words[1]}};
+    for (std::size_t k = 2; k + 1 < words.size(); k += 2)
+      values.emplace_back(words[k + 1], words[k]);
+    return values;
+  }
+  // criterion: sort/100  time:  [1.20 µs 1.24 µs 1.29 µs]. A long name stands on the line above.
+  if (const auto g = R"(^ *(\S.*?)\s+time: +\[\S+ \S+ (\S+ \S+) \S+ \S*s\] *\Z)"_re.Find(lines);
+      !g.empty())
+    return {{"name", g[1]}, {"time", g[2]}};
+  // test sort/100 ... bench:  1,240 ns/iter (+/- 31)
+  if (const auto g = R"(^test (\S+) .* (\S+) ns/iter.*\Z)"_re.Find(lines); !g.empty())
+    return {{"name", g[1]}, {"ns/iter", g[2]}};
+  // Catch2 has the name and three values on one line, and the mean with its bounds on the next.
+  const auto g =
+      R"(^(\S.*?) +\d+ +\d+ +\S+ \S+ *\n +(\S+ \S+) +(\S+ \S+) +(\S+ \S+) *\Z)"_re.Find(lines);
+  if (g.empty()) return {};
+  return {{"name", g[1]}, {"mean", g[2]}, {"low mean", g[3]}, {"high mean", g[4]}};
 }
 
-// sort/100  time:  [1.20 µs 1.24 µs 1.29 µs]. A long name stands on the line above.
-Measured OfCriterion(Words words, std::string_view line, std::string_view above) {
-  constexpr std::ptrdiff_t kWords = 7;
-  const auto time = std::ranges::find(words, "time:");
-  if (words.end() - time != kWords || !time[1].starts_with('[') || !line.ends_with("s]")) return {};
-  const std::string_view name = Trim(line.substr(0, line.rfind("time:")));
-  return {{"name", std::string(name.empty() ? Trim(above) : name)},
-          {"time", time[4] == "ps" ? fmt::format("{}e-3 ns", time[3])
-                                   : fmt::format("{} {}", time[3], time[4])}};
-}
-
-// test sort/100 ... bench:  1,240 ns/iter (+/- 31)
-Measured OfCargo(Words words) {
-  const auto unit = std::ranges::find(words, "ns/iter");
-  if (unit == words.end() || unit - words.begin() < 5 || words[0] != "test") return {};
-  std::string time(unit[-1]);
-  std::erase(time, ',');
-  return {{"name", std::string(words[1])}, {"ns/iter", time}};
-}
-
-// Go leaves the count of processors out if it is 1, so it is one only if all names end alike.
-void DropProcessors(Sheet& sheet) {
+// Go ends a name with the count of processors, unless that is 1. So the 100 of Scan/size-100 is
+// the size, unless all names end so.
+void SplitOffProcessors(Sheet& sheet) {
   std::deque<Sheet::Cell>& names = sheet.ColumnFor("name").cells;
-  const std::string_view first = sheet.Text(names[0]);
-  const std::string_view ending = first.substr(std::min(first.rfind('-'), first.size()));
-  const auto ends_so = [&](const Sheet::Cell& name) { return sheet.Text(name).ends_with(ending); };
-  if (!PlainNumber(ending) || !std::ranges::all_of(names, ends_so)) return;
-  for (Sheet::Cell& name : names) name.length -= static_cast<std::uint32_t>(ending.size());
+  const auto ending = [&](const Sheet::Cell& name) {
+    return std::string(sheet.Text(name).substr(sheet.Text(name).rfind('-') + 1));
+  };
+  const bool all_alike = std::ranges::count(names, ending(names[0]), ending) == std::ssize(names);
+  for (Sheet::Cell& name : names) {
+    const std::string count = ending(name);
+    const std::string_view rest = sheet.Text(name).substr(0, name.length - count.size());
+    const bool is_count =
+        PlainNumber(count) && (all_alike || rest.find('/') == kNone ||
+                               rest.find_first_of("0123456789", rest.find('/')) != kNone);
+    if (is_count) name.length -= static_cast<std::uint32_t>(count.size() + 1);
+    sheet.Add(sheet.ColumnFor("cpu"), name.row, is_count ? count : "1");
+  }
 }
 
 }  // namespace
 
 std::optional<Table> ParseBenchmarkText(std::string_view text, const std::string& name) {
-  constexpr std::size_t kSampledBytes = 1 << 18;
-  const auto shows = [&](const char* sign) {
-    return text.substr(0, kSampledBytes).find(sign) != kNone;
-  };
-  if (!shows(" ns/op") && !shows(" ns/iter") && !shows("time:   [")) return std::nullopt;
+  if (!R"( ns/op| ns/iter|time:   \[|low std dev)"_re.IsIn(text.substr(0, 1 << 18)))
+    return std::nullopt;
   Sheet sheet;
-  std::string_view above;
-  std::string failed;
+  std::string_view above = text;
+  std::string begun;  // A benchmark that has no result yet, and its line.
+  std::size_t begun_line = 0;
+  std::size_t failed_line = 0;
   for (RecordReader reader(text, kBlanks, name); reader.Next(); above = reader.text()) {
-    const std::string_view line = Trim(reader.text());
-    if (line.starts_with("--- FAIL: Benchmark") && failed.empty())
-      failed = fmt::format("{}:{}", name, reader.line());
-    for (const Measured& values : {OfGo(reader.cells()), OfCriterion(reader.cells(), line, above),
-                                   OfCargo(reader.cells())}) {
-      for (const auto& [column, value] : values)
-        sheet.Add(sheet.ColumnFor(std::string(column)),
-                  static_cast<std::uint32_t>(reader.line() - 1), value);
+    const std::string_view line = reader.text();
+    if (const auto next =
+            R"(^(?:Benchmarking |test (?=\S+ +\.\.\.)|(?=Benchmark\S*/))(\S*[^\s:]))"_re.Find(line);
+        !next.empty()) {
+      if (!next[1].starts_with(begun) && failed_line == 0) failed_line = begun_line;
+      begun = next[1];
+      begun_line = reader.line();
+    }
+    if (R"(\b(?:FAIL|FAILED|panicked)\b|\b(?:panic|signal):)"_re.IsIn(line) && failed_line == 0)
+      failed_line = reader.line();
+    if (R"(\b(?:SKIP|ignored|ok)\b)"_re.IsIn(line)) begun.clear();
+    for (const auto& [column, value] : ResultIn({above.begin(), line.end()}, reader.cells())) {
+      sheet.Add(sheet.ColumnFor(std::string(column)), static_cast<std::uint32_t>(reader.line() - 1),
+                value);
+      begun.clear();
     }
   }
-  if (sheet.cells == 0 || sheet.ColumnFor("name").cells.empty()) return std::nullopt;
-  if (!failed.empty()) RejectData(failed, "this benchmark failed; mend it, or remove this line");
-  if (sheet.column_by_name.contains("ns/op")) DropProcessors(sheet);
-  Table table{.name = name, .columns = sheet.Names()};
+  if (sheet.cells == 0) return std::nullopt;
+  if (failed_line > 0 || !begun.empty()) {
+    RejectData(fmt::format("{}:{}", name, failed_line > 0 ? failed_line : begun_line),
+               "a benchmark failed or gave no result here, and the others cannot speak for it; "
+               "mend it, or remove its lines");
+  }
+  if (sheet.column_by_name.contains("ns/op")) SplitOffProcessors(sheet);
+  Table table{.name = name, .columns = sheet.Names(), .mark = Decimal::kPoint};
   table.scan = ScanOf(std::move(sheet), 0, {}, name);
-  return WithPartsOfNames(std::move(table), 0);
+  AddPartsOfNames(table, 0);
+  return table;
 }
 
 }  // namespace ratecheck::rates

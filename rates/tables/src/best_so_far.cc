@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/verify/judgement.h"
 #include "readings.h"
 
@@ -30,10 +31,9 @@ bool IsBestSoFar(const std::string& quantity, const std::vector<Reading>& readin
       jumps = jumps || std::abs(std::remainder(std::log10(std::abs(step)), 1.0)) > 1e-6;
     pauses += step == 0 ? 1 : 0;
   }
-  const std::string name = ' ' + Normalized(quantity) + ' ';
-  const auto says = [&](const char* word) { return name.find(word) != std::string::npos; };
-  const bool named = says("so far") || says("cummin") || says("incumbent") || says("running m") ||
-                     (pauses > 0 && (says("best") || says(" min ")));
+  const std::string name = Normalized(quantity);
+  const bool named = "so far|cummin|incumbent|running m"_re.IsIn(name) ||
+                     (pauses > 0 && R"(best|\bmin\b)"_re.IsIn(name));
   return named || (pauses >= kFewestPauses && jumps);
 }
 

@@ -8,6 +8,7 @@
 
 #include "ratecheck/input/digest.h"
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/text.h"
 #include "ratecheck/tables/columns.h"
 #include "readings.h"
 
@@ -35,7 +36,10 @@ class Collector {
   Collected Run() {
     std::vector<std::size_t> label_columns = roles_.groups;
     if (roles_.x != std::size_t{0} && !table_.label_column) label_columns.push_back(0);
+    bool has_gaps = false;
+    std::size_t next = kNone;
     Notes notes = ScanWithoutClosingRows(table_, label_columns, [&](const Row& row) {
+      has_gaps = has_gaps || row.place > std::exchange(next, row.place + 1);
       if (filter_.Keeps(row)) Add(row);
       return true;
     });
@@ -63,9 +67,8 @@ class Collector {
           fmt::format("Lines labelled '{}' and '{}' were read as one curve; group or filter by "
                       "label to part them.",
                       Excerpt(labels_[0]), Excerpt(labels_[1])));
-    } else {
-      NoteLabelledCurves(table_, roles_, request_, notes);
     }
+
     if (const std::string name = roles_.error ? Normalized(table_.Label(*roles_.error)) : "";
         name.ends_with("std") || name.ends_with("dev") || name == "sd")
       notes.push_back(
@@ -74,7 +77,7 @@ class Collector {
                       table_.Label(*roles_.error)));
     if (table_.decimals[roles_.y[0]] == Decimal::kComma)
       notes.emplace_back("Numbers were read with a decimal comma.");
-    return {notes, about_zero};
+    return {notes, about_zero, has_gaps};
   }
 
  private:
@@ -146,7 +149,7 @@ class Collector {
   void WatchLabel(const Row& row) {
     const std::optional<std::size_t> column = table_.label_column;
     if (!column || column == roles_.seed || Contains(roles_.groups, *column)) return;
-    if (labels_.size() < 2 && !Contains(labels_, row.cells[*column]))
+    if (labels_.size() < 2 && !IsUnit(row.cells[*column]) && !Contains(labels_, row.cells[*column]))
       labels_.emplace_back(row.cells[*column]);
   }
 
@@ -178,10 +181,23 @@ class Collector {
     CheckSize(row, x);
     WatchLabel(row);
     if (added_ < 2) has_remarks_ |= StartOfRemark(row.cells[column]) != std::string_view::npos;
-    std::vector<Reading>& readings = SeriesOf(row, column).readings;
+    Series& series = SeriesOf(row, column);
+    if (roles_.x) CheckUnit(row, *roles_.x, series.readings.empty(), series.units[0]);
+    CheckUnit(row, column, series.readings.empty(), series.units[1]);
+    std::vector<Reading>& readings = series.readings;
     if (readings.size() == readings.capacity()) readings.reserve(kGrowth * readings.size());
     readings.push_back(ReadingOf(row, column, x, y));
     ++added_;
+  }
+
+  void CheckUnit(const Row& row, std::size_t column, bool is_first, std::string& earlier) const {
+    const std::string_view unit = table_.UnitAt(row, column);
+    if (is_first) earlier = unit;
+    if (unit.empty() || earlier.empty() || unit == earlier) return;
+    RejectData(table_.Where(row.place),
+               "{0} goes with '{1}' here and with '{2}' before, which may be a unit that cannot be "
+               "applied; give {0} in one unit",
+               table_.Label(column), Excerpt(unit), Excerpt(earlier));
   }
 
   [[nodiscard]] Reading ReadingOf(const Row& row, std::size_t column, double x, double y) const {
@@ -213,7 +229,7 @@ class Collector {
   }
 
   void AddEmpty(const Row& row, std::size_t column, double x) {
-    if (table_.has_own_run_counts && roles_.y_are_seeds) return;
+    if (roles_.y_are_lists && row.cells[column].empty()) return;
     without_value_.Add(row.place);
     if (!(x > 0) || LacksLabel(row)) return;
     Series& series = SeriesOf(row, column);

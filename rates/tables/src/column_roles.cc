@@ -3,15 +3,14 @@
 #include <cctype>
 #include <set>
 
+#include "formats.h"
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/tables/columns.h"
 #include "readings.h"
 
 namespace ratecheck::rates {
 namespace {
-
-constexpr std::array kSeedWords = {"seed", "replicate", "repetition", "repeat",
-                                   "rep",  "trial",     "run"};
 
 // Runs with names, such as adam and sgd, are more likely settings than seeds.
 std::optional<std::size_t> GuessSeedColumn(const Table& table, const ColumnRoles& roles) {
@@ -69,28 +68,22 @@ void FindValues(const Table& table, const CurveRequest& request, ColumnRoles& ro
   roles.y_are_seeds =
       roles.y.size() > 1 && (request.wide == Wide::kAuto ? std::ranges::all_of(roles.y, is_seed)
                                                          : request.wide == Wide::kSeeds);
+  roles.y_are_lists = table.has_lists && roles.y_are_seeds &&
+                      NameOfList(table.columns[roles.y[0]]) != table.columns[roles.y[0]];
   roles.quantity = roles.y.size() == 1 ? table.Label(roles.y[0]) : Join(request.y, ", ");
 }
 
 }  // namespace
 
 bool NamesASeed(std::string_view name) {
-  std::string plain = Normalized(name);
-  plain.erase(plain.find_last_not_of("0123456789 =") + 1);
-  return std::ranges::any_of(kSeedWords, [&](const std::string& word) {
-    return plain == word || plain.ends_with(' ' + word) || plain == word + " id" ||
-           plain == word + " index";
-  });
+  return R"((?:^| )(?:seed|replicate|repetition|repeat|rep|trial|run)(?: id| index)?[\d =]*$)"_re
+      .IsIn(Normalized(name));
 }
 
 bool NamesASummary(std::string_view name) {
-  constexpr std::array kWords = {"mean",   "avg",         "average",  "median",  "std",    "sd",
-                                 "stdev",  "stddev",      "sem",      "se",      "stderr", "var",
-                                 "min",    "max",         "total",    "sum",     "count",  "all",
-                                 "totals", "grand total", "subtotal", "overall", "geomean"};
   if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0) return false;
-  if (name.ends_with(':') || name.ends_with('.')) name.remove_suffix(1);
-  return Contains(kWords, Normalized(name));
+  return R"((?i)\A(?:(?:geo)?mean|avg|average|median|std(?:d?ev|err)?|sd|sem?|var|min|max|sum|count|(?:over)?all|(?:grand.|sub)?totals?)[:.]?\Z)"_re
+      .IsIn(name);
 }
 
 ColumnRoles FindRoles(const Table& table, const CurveRequest& request) {

@@ -10,6 +10,7 @@
 #include "ratecheck/tables/numbers.h"
 #include "ratecheck/tables/sheet.h"
 #include "ratecheck/tables/table.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 
@@ -28,23 +29,62 @@ struct LogSigns {
   std::size_t hinted = 0;
 };
 LogSigns LookForLog(std::string_view text, const std::string& name, const TableHints& hints);
-Table ParseLogTable(std::string_view text, const std::string& name, const TableHints& hints,
-                    const LogSigns& signs);
+Table ParseLogTable(const std::shared_ptr<const std::string>& text, const std::string& name,
+                    const TableHints& hints, const LogSigns& signs);
 
 // Nothing for any other text.
 std::optional<Table> ParseAsvResults(std::string_view text, const std::string& name);
 std::optional<Table> ParseBenchmarkText(std::string_view text, const std::string& name);
 
-// Each leaves any other table as it is. Google Benchmark's loses its summary rows, and gets one
-// unit of time and the parts of its names. In hyperfine's, the times of failed runs become
-// kFailedCell.
-Table AdaptGoogleBenchmark(Table table);
-Table AdaptHyperfine(Table table);
-
+// Each leaves any other table as it is. Google Benchmark's loses its summaries and skipped rows,
+// and gets the parts of its names. In hyperfine's, the times of failed runs become kFailedCell.
+void AdaptGoogleBenchmark(Table& table);
+void AdaptHyperfine(Table& table);
 // Adds the columns that are packed into the names in `column`, as in BM_Sort/64 or Scan/n=100.
-Table WithPartsOfNames(Table table, std::size_t column);
+void AddPartsOfNames(Table& table, std::size_t column);
 // The same for the first column of names that holds a hinted setting which the table lacks.
-Table WithMissingSettingsFromNames(Table table, const TableHints& hints);
+void AddMissingSettingsFromNames(Table& table, const TableHints& hints);
+
+// Adds empty columns, and passes every row through `edit`. Each scan has its own copy of that.
+using Cells = std::vector<std::string_view>;
+using RowEdit = std::function<void(std::size_t place, Cells& cells)>;
+void Rewrite(Table& table, const std::vector<std::string>& added, const RowEdit& edit);
+// The cells of the first rows, by column.
+using ColumnSamples = std::vector<std::vector<std::string>>;
+ColumnSamples FirstCells(const Table& table);
+
+// Those that are not empty, between any of the `marks`.
+Cells Pieces(std::string_view text, std::string_view marks);
+inline Cells Words(std::string_view text) { return Pieces(text, " \t\n,;|&()[]:=\"#_*"); }
+inline bool IsAmong(const std::vector<std::string>& names, std::string_view name) {
+  return !name.empty() && Contains(names, Normalized(name), Normalized);
+}
+
+// "times" for "times.3" or "times.*". Any other name stays as it is.
+inline std::string NameOfList(const std::string& name) {
+  const std::size_t dot = name.find_last_not_of("0123456789*");
+  return dot < name.size() - 1 && name[dot] == '.' ? name.substr(0, dot) : name;
+}
+
+bool IsUnit(std::string_view word);
+// The factor between two different units of one kind.
+std::optional<double> Conversion(std::string_view from, std::string_view to);
+// Normalized, so that "Time (ms)" and "time [s]" are the same.
+std::string WithoutUnits(std::string_view headings);
+void FindUnits(Table& table, const ColumnSamples& samples, const TableHints& hints);
+
+// The text between the rows of a table.
+class Gaps {
+ public:
+  explicit Gaps(std::string_view text) : rest_(text) {}
+  // The lines between that of the last call and this one.
+  std::string_view Above(std::size_t line);
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+ private:
+  std::string_view rest_;
+  std::size_t line_ = 1;
+};
 
 // What a log's columns need once all its lines are read.
 
@@ -57,10 +97,5 @@ bool EndsWithWords(std::string_view name, std::string_view words);
 // Returns the labels' column.
 std::optional<std::size_t> CompleteLog(Sheet& sheet, const TableHints& hints,
                                        const std::string& file, Notes& notes);
-
-// What K, M and B mean in a column, which no single cell can tell.
-
-// `cells` are a column's first ones.
-Multiples FindMultiples(const std::vector<std::string>& cells);
 
 }  // namespace ratecheck::rates

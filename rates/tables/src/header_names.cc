@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
@@ -20,8 +21,14 @@ std::vector<std::size_t> NamedFields(const Record& header, SampledRows rows, cha
     }
     return fields.size() == header.cells.size() ? fields : std::vector<std::size_t>();
   };
-  // R gives the quoted row names no heading.
-  const auto has_row_name = [](const Record* row) { return row->text.starts_with('"'); };
+  // R gives the row names no heading. They are quoted, or count the rows. Blanks and commas may
+  // have split a cell instead.
+  const bool splits_none = separator == '\t' || separator == ';' ||
+                           (separator == ',' && rows[0]->text.find('.') != std::string_view::npos);
+  const auto has_row_name = [&, count = 0](const Record* row) mutable {
+    return row->text.starts_with('"') ||
+           (splits_none && (row->cells[0] == std::to_string(++count) || IsWord(row->cells[0])));
+  };
   if (width == header.cells.size() + 1 && std::ranges::all_of(rows, has_row_name))
     return fields_where([](std::size_t k) { return k > 0; });
   if (!IsAligned(separator)) return {};
@@ -70,7 +77,7 @@ std::vector<Phrase> PhrasesOf(std::span<const std::string> words, const TableHin
     taken = std::min(kMostWords, words.size() - k);
     while (taken > 1 && !IsAskedFor(words.subspan(k, taken), hints)) --taken;
     const std::string plain = Normalized(words[k]);
-    const bool may_end = k > 1 && !EndsAHeading(words[k - 1]) &&
+    const bool may_end = k > 1 && !EndsAHeading(words[k - 1]) && !phrases.back().is_asked_for &&
                          (plain == "rate" || plain == "order" || plain == "time");
     phrases.push_back({fmt::format("{}", fmt::join(words.subspan(k, taken), " ")),
                        taken == 1 && k > 1 && (EndsAHeading(words[k]) || may_end),
@@ -171,9 +178,7 @@ std::vector<std::string> CellsByField(const Record& line, const TextLayout& layo
 }  // namespace
 
 bool EndsAHeading(const std::string& word) {
-  const std::string plain = Normalized(word);
-  return word.starts_with('(') || word.starts_with('[') || plain.starts_with("err") ||
-         plain.starts_with("norm") || plain.starts_with("resid");
+  return R"((?i)\A(?:[(\[]|[-_#]*(?:err|norm|resid)))"_re.IsIn(word);
 }
 
 bool NameColumns(const Record& header, SampledRows rows, const TableHints& hints,
@@ -240,11 +245,8 @@ void NameStackedColumns(std::span<const Record> lines, TextLayout& layout, std::
   }
   // pandas names the index on a last line of its own, and what stands above that is no part of it.
   const auto index_end = std::ranges::find(cells, "");
-  if (std::count(index_end, cells.end(), "") == cells.end() - index_end &&
-      index_end != cells.end()) {
+  if (std::count(index_end, cells.end(), "") == cells.end() - index_end && index_end != cells.end())
     std::copy(cells.begin(), index_end, names.begin());
-    layout.index_columns = static_cast<std::size_t>(index_end - cells.begin());
-  }
   layout.names = names;
 }
 

@@ -1,11 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+
 #include <map>
+#include <ranges>
 #include <set>
 
+#include <boost/algorithm/string/replace.hpp>
+#include "formats.h"
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/text.h"
 #include "ratecheck/tables/columns.h"
 #include "ratecheck/verify/judge.h"
 #include "readings.h"
@@ -16,137 +20,121 @@ namespace {
 // Sizes that first come up after this many are not followed, which bounds the memory.
 constexpr std::size_t kMostFollowed = 2000;
 // A column with more values is a measurement or an id.
-constexpr std::size_t kMostGroupValues = 200;
+constexpr std::size_t kMostLabels = 200;
 
-// What one column holds in the rows of each size.
-class GroupColumn {
- public:
-  void Add(std::size_t size, std::string_view cell) {
-    if (values_.size() > kMostGroupValues || IsMissing(cell)) return;
-    auto value = values_.find(cell);
-    if (value == values_.end()) {
-      value = values_.emplace(cell, values_.size()).first;
-      has_text_ = has_text_ || !IsNumber(cell);
-    }
-    pairs_.emplace(size, value->second);
-  }
-
-  // A number must tell all repeats apart, or form a whole grid with the sizes. A coarse measurement
-  // does neither.
-  [[nodiscard]] bool Splits(std::size_t sizes, std::size_t rows) const {
-    if (values_.size() > kMostGroupValues || pairs_.size() <= sizes ||
-        pairs_.size() < 3 * values_.size())
-      return false;
-    return has_text_ || pairs_.size() == rows || pairs_.size() == sizes * values_.size();
-  }
-
-  [[nodiscard]] const std::string& example() const { return values_.begin()->first; }
-
- private:
-  std::map<std::string, std::size_t, std::less<>> values_;
-  std::set<std::pair<std::size_t, std::size_t>> pairs_;
-  bool has_text_ = false;
+// What a column holds in one run of one group.
+using SizesByLabel = std::map<std::string, std::set<double>>;
+struct RunLabels {
+  std::size_t rows = 0;
+  std::set<double> sizes;
+  std::map<std::size_t, SizesByLabel, std::greater<>> columns;  // Derived ones, last, read best.
 };
 
-bool MayBeSetting(const std::string& name, std::string_view cell) {
-  constexpr std::array kIndices = {"", "id", "index", "fold", "sample", "unnamed: 0"};
-  const bool is_index = Contains(kIndices, Normalized(name)) && IsNumber(cell);
-  return !is_index && !IsMissing(cell) && !NamesASeed(cell) && !NamesASummary(name);
+// A number must tell all repeats apart, or form a whole grid with the sizes. A coarse measurement
+// does neither.
+bool PartsRepeats(const SizesByLabel& labels, const RunLabels& run) {
+  std::size_t pairs = 0;
+  for (const auto& [label, sizes] : labels) pairs += sizes.size();
+  return pairs > run.sizes.size() && pairs >= 3 * labels.size() &&
+         (!std::ranges::all_of(labels | std::views::keys, IsNumber) || pairs == run.rows ||
+          pairs == run.sizes.size() * labels.size());
 }
 
-[[noreturn]] void RejectMixed(const Table& table, std::size_t column, const std::string& example,
-                              std::string_view rows) {
-  const std::string name =
-      table.columns[column].empty() ? std::to_string(column + 1) : table.columns[column];
-  throw BadData(table.name,
-                fmt::format("{} differ in {}, so they may be different curves; choose one, judge "
-                            "each, or say that they are seeds or mere repeats",
-                            rows, table.Label(column)),
-                {{"where", name + '=' + example},
-                 {"group", name},
-                 {"seed_column", name},
-                 {"repeats", "replicates"},
-                 {"repeats", "last"}});
+// With the sizes in the header each row is a run, and may have a number or a summary of its own.
+bool IsOfARun(const std::string& name, std::string_view cell) {
+  return NamesASeed(cell) || NamesASummary(name) ||
+         (IsNumber(cell) &&
+          (name.empty() || IsAmong({"id", "index", "fold", "sample", "unnamed: 0"}, name)));
+}
+
+std::map<std::string, RunLabels> LabelsByRun(const Table& table, const ColumnRoles& roles,
+                                             const CurveRequest& request, bool sizes_repeat) {
+  // For each column that has no role, whether it holds the size, as "./sort 100" does.
+  std::map<std::size_t, bool> free;
+  const ColumnSamples samples = FirstCells(table);
+  const auto holds = [](const std::string& c, const std::string& x) { return c.find(x) != kNone; };
+  for (std::size_t k = 0; k < samples.size(); ++k) {
+    if (k != roles.x && k != roles.error && !roles.is_value[k])
+      free[k] = roles.x && std::ranges::equal(samples[k], samples[*roles.x], holds);
+  }
+  for (const auto& [column, unit] : table.units) free.erase(unit.column);
+  const RowFilter filter(table, request.conditions);
+  std::map<std::string, RunLabels> runs;
+  std::set<std::string> followed;
+  table.scan([&](const Row& row) {
+    const auto is_empty = [&](std::size_t k) { return IsMissing(row.cells[k]); };
+    if (std::ranges::all_of(roles.y, is_empty) || !filter.Keeps(row)) return true;
+    std::string key(roles.seed ? row.cells[*roles.seed] : "");
+    for (const std::size_t k : roles.groups) key.append(1, '\n').append(row.cells[k]);
+    const std::string x = roles.x ? std::string(row.cells[*roles.x]) : std::to_string(row.place);
+    if (followed.size() < kMostFollowed) followed.insert(key + '\n' + x);
+    if (!followed.contains(key + '\n' + x)) return sizes_repeat;
+    const double size =
+        roles.x ? table.Number(row, *roles.x).value_or(0) : static_cast<double>(row.place);
+    if (!(size > 0)) return true;
+    RunLabels& run = runs[key];
+    ++run.rows;
+    run.sizes.insert(size);
+    for (const auto& [k, holds_size] : free) {
+      if (is_empty(k) || run.columns[k].size() > kMostLabels ||
+          (roles.sizes_in_header && IsOfARun(table.columns[k], row.cells[k])))
+        continue;
+      run.columns[k][boost::replace_last_copy(std::string(row.cells[k]), holds_size ? x : "", "*")]
+          .insert(size);
+    }
+    return true;
+  });
+  return runs;
 }
 
 }  // namespace
 
-void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const CurveRequest& request) {
-  if (!roles.x) return;
-  // From the last column on, since derived ones, such as a benchmark's family, read best.
-  std::map<std::size_t, GroupColumn, std::greater<>> candidates;
-  for (std::size_t k = 0; k < table.columns.size(); ++k) {
-    if (k != roles.x && k != roles.seed && k != roles.error && !roles.is_value[k]) candidates[k];
-  }
-  if (candidates.empty()) return;
-  const RowFilter filter(table, request.conditions);
-  std::map<std::string, std::size_t> sizes;
-  std::size_t rows = 0;
-  std::string key;
-  table.scan([&](const Row& row) {
-    const auto is_empty = [&](std::size_t k) { return IsMissing(row.cells[k]); };
-    if (std::ranges::all_of(roles.y, is_empty) || !filter.Keeps(row)) return true;
-    key = row.cells[*roles.x];
-    if (roles.seed) key.append(1, '\n').append(row.cells[*roles.seed]);
-    for (const std::size_t k : roles.groups) key.append(1, '\n').append(row.cells[k]);
-    auto size = sizes.find(key);
-    if (size == sizes.end() && sizes.size() == kMostFollowed) return true;
-    if (size == sizes.end()) size = sizes.emplace(key, sizes.size()).first;
-    ++rows;
-    for (auto& [column, candidate] : candidates) candidate.Add(size->second, row.cells[column]);
-    return true;
-  });
-  for (const auto& [column, candidate] : candidates) {
-    if (!candidate.Splits(sizes.size(), rows)) continue;
-    RejectMixed(table, column, candidate.example(),
-                fmt::format("rows with the same {}", roles.size_name));
-  }
+void RejectMixed(const std::string& where, const std::string& rows, const std::string& column,
+                 const std::string& condition) {
+  throw BadData(where,
+                fmt::format("{} differ in {}, so they may be different curves; choose one, judge "
+                            "each, or say that they are seeds or mere repeats",
+                            rows, column),
+                {{"where", condition},
+                 {"group", condition.find('*') != kNone ? "family" : column},
+                 {"seed_column", column},
+                 {"repeats", "replicates"},
+                 {"repeats", "last"}});
 }
 
-void RejectNamedRows(const Table& table, const ColumnRoles& roles, const CurveRequest& request) {
-  if (!roles.sizes_in_header || roles.seed || request.repeats != Repeats::kAuto) return;
-  const RowFilter filter(table, request.conditions);
-  std::map<std::string, std::map<std::size_t, std::string>> first_cells;  // By group and column.
-  table.scan([&](const Row& row) {
-    if (!filter.Keeps(row)) return true;
-    std::string group;
-    for (const std::size_t k : roles.groups) group.append(row.cells[k]).append(1, '\n');
-    for (std::size_t k = 0; k < row.cells.size(); ++k) {
-      if (roles.is_value[k] || !MayBeSetting(table.columns[k], row.cells[k])) continue;
-      const std::string& first = first_cells[group].try_emplace(k, row.cells[k]).first->second;
-      if (first != row.cells[k]) RejectMixed(table, k, first, "the rows");
-    }
-    return first_cells.size() < kMostFollowed;
-  });
-}
-
-void NoteLabelledCurves(const Table& table, const ColumnRoles& roles, const CurveRequest& request,
-                        Notes& notes) {
-  constexpr std::size_t kMostCellsForLabels = 50'000;
-  if (roles.sizes_in_header || !roles.groups.empty()) return;
-  const RowFilter filter(table, request.conditions);
-  std::map<std::size_t, std::map<std::string, std::set<std::string>>> sizes_by_label;
-  std::size_t cells = 0;
-  table.scan([&](const Row& row) {
-    if (IsMissing(row.cells[roles.y[0]]) || !filter.Keeps(row)) return true;
-    for (std::size_t k = 0; k < row.cells.size(); ++k) {
+void CheckLabels(const Table& table, const ColumnRoles& roles, const CurveRequest& request,
+                 bool sizes_repeat, Notes& notes) {
+  std::optional<std::size_t> noted;
+  for (auto& [key, run] : LabelsByRun(table, roles, request, sizes_repeat)) {
+    for (auto& [k, labels] : run.columns) {
+      const auto reject = [&, k = k, &labels = labels](const std::string& rows) {
+        if (request.repeats != Repeats::kAuto) return;
+        const std::string name =
+            table.columns[k].empty() ? std::to_string(k + 1) : table.columns[k];
+        const std::string& one = labels.begin()->first;
+        RejectMixed(table.name, rows, name, name + (one.find('*') == kNone ? '=' : '~') + one);
+      };
+      if (roles.sizes_in_header && !roles.seed && labels.size() > 1) reject("the rows");
+      if (roles.sizes_in_header || labels.size() > kMostLabels) continue;
+      if (PartsRepeats(labels, run)) reject("rows with the same " + roles.size_name);
       // Where rows are only counted no size repeats, so a numeric setting would not show otherwise.
-      const bool is_label = !IsMissing(row.cells[k]) && (!roles.x || !IsNumber(row.cells[k]));
-      if (!is_label || k == roles.seed || roles.is_value[k]) continue;
-      sizes_by_label[k][std::string(row.cells[k])].insert(roles.x ? std::string(row.cells[*roles.x])
-                                                                  : std::to_string(row.place));
+      std::erase_if(labels, [&](const auto& label) {
+        return label.second.size() < kFewestSizes || (roles.x && IsNumber(label.first));
+      });
+      if (labels.size() < 2) continue;
+      const auto& [one, its] = *labels.begin();
+      const auto& [other, others] = *labels.rbegin();
+      const std::vector<std::string> flags = {"true", "yes", "none"};
+      if (*its.begin() < *others.rbegin() && *others.begin() < *its.rbegin() &&
+          !IsAmong(flags, one) && !IsAmong(flags, other))
+        reject("rows in the same range of " + roles.size_name);
+      if (k != table.label_column) noted = k;
     }
-    cells += row.cells.size();
-    return cells < kMostCellsForLabels;
-  });
-  for (const auto& [column, labels] : sizes_by_label) {
-    const auto is_curve = [](const auto& label) { return label.second.size() >= kFewestSizes; };
-    if (std::ranges::count_if(labels, is_curve) < 2) continue;
+  }
+  if (noted)
     notes.push_back(fmt::format(
         "Rows with different {0} were read as one curve; group or filter by {0} to part them.",
-        table.Label(column)));
-    return;
-  }
+        table.Label(*noted)));
 }
 
 }  // namespace ratecheck::rates

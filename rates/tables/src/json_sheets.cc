@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 
 namespace ratecheck::rates {
@@ -26,7 +27,12 @@ class Flattener final : public nlohmann::json_sax<Json> {
     Json::sax_parse(text, this, Json::input_format_t::json, true, true);
   }
 
-  bool null() override { return Value(""); }
+  // In a record's list, a null is told from the list's end.
+  bool null() override {
+    return Value(std::ranges::count(path_, true, &Step::in_array) > 1 && path_.back().in_array
+                     ? "null"
+                     : "");
+  }
   bool boolean(bool value) override { return Value(value ? "true" : "false"); }
   bool number_integer(std::int64_t value) override { return Value(fmt::format_int(value).c_str()); }
   bool number_unsigned(std::uint64_t value) override {
@@ -142,20 +148,13 @@ bool IsJsonLines(std::string_view text) {
 
 std::string QuoteNonFinite(std::string text) {
   if (text.find("NaN") == kNone && text.find("Infinity") == kNone) return text;
-  std::string quoted;
-  quoted.reserve(text.size());
   bool in_string = false;
-  for (std::string_view rest = text; !rest.empty();) {
-    std::size_t length = in_string && rest[0] == '\\' ? 2 : 1;
-    in_string = in_string != (rest[0] == '"') && rest[0] != '\n';
-    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-      if (!in_string && rest.starts_with(word)) length = word.size();
-    }
-    const bool bare = !in_string && length > 1;
-    quoted.append(bare ? 1 : 0, '"').append(rest.substr(0, length)).append(bare ? 1 : 0, '"');
-    rest.remove_prefix(std::min(length, rest.size()));
-  }
-  return quoted;
+  R"(\\.|"|\n|-?Infinity|NaN)"_re.ReplaceIn(text, [&](const Pattern::Groups& found) {
+    in_string = in_string != (found[0] == "\"") && found[0] != "\n";
+    return found[0].size() > 2 && !in_string ? fmt::format("\"{}\"", found[0])
+                                             : std::string(found[0]);
+  });
+  return text;
 }
 
 JsonSheets FlattenJson(std::string text, const std::string& name) {

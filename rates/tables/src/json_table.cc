@@ -5,6 +5,7 @@
 
 #include "formats.h"
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/tables/json_sheets.h"
 
@@ -76,23 +77,42 @@ Sheet SideBySide(const std::vector<List>& lists) {
   return joined;
 }
 
+// Where the sizes are a list in each record, as in a chart's traces, each entry gets a row.
+void PairLists(Table& table, const TableHints& hints) {
+  const auto is_list = [&](const std::string& name) { return IsAmong(table.columns, name + ".1"); };
+  if (std::ranges::none_of(hints.settings, is_list)) return;
+  std::vector<std::string> names;
+  std::vector<std::vector<std::size_t>> entries;  // For each name.
+  for (std::size_t k = 0; k < table.columns.size(); ++k) {
+    const std::string name = NameOfList(table.columns[k]);
+    if (!Contains(names, name)) names.push_back(name);
+    entries.resize(names.size());
+    entries[IndexOf(names, name)].push_back(k);
+  }
+  table.columns = names;
+  table.scan = [scan = table.scan, entries](const RowVisitor& visit) {
+    return scan([&](const Row& row) {
+      for (std::size_t at = 0;; ++at) {
+        bool goes_on = false;
+        const Cells cells = Mapped(entries, [&](const std::vector<std::size_t>& list) {
+          if (list.size() == 1) return row.cells[list[0]];
+          goes_on = goes_on || (at < list.size() && !row.cells[list[at]].empty());
+          return at < list.size() ? row.cells[list[at]] : "";
+        });
+        if (!goes_on || !visit({row.place, cells})) return !goes_on;
+      }
+    });
+  };
+}
+
 }  // namespace
 
 bool LooksLikeJson(std::string_view text) {
-  const auto skip_space = [&] {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
-  };
-  for (skip_space(); text.starts_with('#') || text.starts_with("//"); skip_space())
-    text.remove_prefix(std::min(text.find('\n'), text.size()));
-  const std::string_view line = text.substr(0, text.find('\n'));
-  // Flat dictionaries that Python printed are read as a log.
-  if (text.starts_with("{'")) return line.find('[') != std::string_view::npos;
-  if (!text.starts_with('[')) return text.starts_with('{') && !text.starts_with("{} &");
-  // Unlike a title such as "[INFO] started".
-  const std::size_t second = text.find_first_not_of(" \t\n", 1);
-  return (second != std::string_view::npos &&
-          std::string_view("[{\"]").find(text[second]) != std::string_view::npos) ||
-         line.find_first_not_of("[], 0123456789.eE+-") == std::string_view::npos;
+  const auto start = R"(^[ \t]*(?!#|//)(?=\S))"_re.Find(text);
+  if (start.empty()) return false;
+  // Neither the flat dictionaries that Python prints, nor LaTeX, nor a title such as "[INFO] ...".
+  return R"(\A(?:\{(?!'|\} &)|\{'.*\[|\[\s*[\[{"\]]|\[[-+\[\], \d.eE]*$))"_re.IsIn(
+      text.substr(start[0].end() - text.begin(), 1 << 16));
 }
 
 Table ParseJsonTable(std::string text, const std::string& name, const TableHints& hints) {
@@ -101,7 +121,7 @@ Table ParseJsonTable(std::string text, const std::string& name, const TableHints
   for (auto& [path, sheet] : sheets.by_path) {
     List& list = lists.emplace_back(List{path, &sheet, sheet.Names()});
     list.first_row = NameListedRows(sheets, sheet, list.names);
-    list.hinted = CountHinted(hints, list.names);
+    list.hinted = CountHinted(hints, Mapped(list.names, NameOfList));
   }
   std::erase_if(lists, [](const List& list) { return list.sheet->cells == 0 && list.hinted == 0; });
   if (lists.empty())
@@ -112,9 +132,11 @@ Table ParseJsonTable(std::string text, const std::string& name, const TableHints
   std::erase_if(lists, [&](const List& list) {
     return best.hinted > 0 ? list.hinted < best.hinted : list.names != best.names;
   });
-  Table table{.name = name, .columns = best.names, .has_lines = sheets.has_lines};
+  Table table{
+      .name = name, .columns = best.names, .has_lines = sheets.has_lines, .has_lists = true};
   if (lists.size() == 1) {
     table.scan = ScanOf(std::move(*best.sheet), best.first_row, sheets.notes, name);
+    PairLists(table, hints);
     return table;
   }
   sheets.notes.push_back(fmt::format(

@@ -13,21 +13,6 @@ namespace {
 using Cell = Sheet::Cell;
 using Column = Sheet::Column;
 
-// "Epoch 3/10" is the third, as long as no line has another total.
-void DropTotals(const Sheet& sheet, Column& column) {
-  const auto total = [&](const Cell& cell) {
-    const std::string_view text = sheet.Text(cell);
-    return text.substr(std::min(text.find('/'), text.size()));
-  };
-  if (!CountsProgress(column.name)) return;
-  std::string_view first;
-  for (const Cell& cell : column.cells) {
-    if (first.empty()) first = total(cell);
-    if (!total(cell).empty() && total(cell) != first) return;
-  }
-  for (Cell& cell : column.cells) cell.length -= static_cast<std::uint32_t>(total(cell).size());
-}
-
 // Nothing marks where a name begins, so one that alone ends as the wanted name is taken for it.
 void Rename(Sheet& sheet, const std::string& wanted, const std::string& file, Notes& notes) {
   const std::string plain = Normalized(wanted);
@@ -51,14 +36,12 @@ void Rename(Sheet& sheet, const std::string& wanted, const std::string& file, No
   }
 }
 
-bool IsAmong(const std::vector<std::string>& names, const std::string& name) {
-  return Contains(names, Normalized(name), Normalized);
-}
-
 std::vector<bool> RowsWithValues(const Sheet& sheet, const TableHints& hints) {
   std::vector<bool> has_value(sheet.rows);
   for (const Column& column : sheet.columns) {
-    if (!IsAmong(hints.names, column.name) || IsAmong(hints.settings, column.name)) continue;
+    if (!IsAmong(Mapped(hints.names, NameOfList), NameOfList(column.name)) ||
+        IsAmong(hints.settings, column.name))
+      continue;
     for (const Cell& cell : column.cells) has_value[cell.row] = true;
   }
   return has_value;
@@ -75,8 +58,8 @@ std::vector<Cell> WithoutMentions(const Sheet& sheet, const Column& column, cons
   std::vector<Cell> cells;
   std::set<std::string_view> seen;
   for (const Cell& cell : column.cells) {
-    if (seen.insert(sheet.Text(cell)).second || !labels_are_rare || !has_label(cell))
-      cells.push_back(cell);
+    const std::string_view count = sheet.Text(cell).substr(0, sheet.Text(cell).find('/'));
+    if (seen.insert(count).second || !labels_are_rare || !has_label(cell)) cells.push_back(cell);
   }
   return cells;
 }
@@ -125,7 +108,6 @@ bool EndsWithWords(std::string_view name, std::string_view words) {
 
 std::optional<std::size_t> CompleteLog(Sheet& sheet, const TableHints& hints,
                                        const std::string& file, Notes& notes) {
-  for (Column& column : sheet.columns) DropTotals(sheet, column);
   for (const auto* names : {&hints.names, &hints.settings}) {
     for (const std::string& wanted : *names) Rename(sheet, wanted, file, notes);
   }

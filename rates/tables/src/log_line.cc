@@ -4,8 +4,10 @@
 #include <array>
 #include <utility>
 
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/tables/numbers.h"
+#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -26,17 +28,11 @@ bool StartsAsNumber(std::string_view word) {
   return IsDigit(word[first]) || PlainNumber(word.substr(first));
 }
 
-bool IsNoise(std::string_view word) {
-  constexpr std::array<std::string_view, 11> kWords = {
-      "\"", "/", "INFO", "DEBUG", "WARN", "WARNING", "TRACE", "NOTICE", "-", "--", "->"};
-  return std::ranges::find(kWords, word) != kWords.end();
-}
+constexpr std::array kNoise = {"\"",    "/",      "INFO", "DEBUG", "WARN", "WARNING",
+                               "TRACE", "NOTICE", "-",    "--",    "->"};
 
-bool IsUnit(std::string_view word) {
-  constexpr std::array<std::string_view, 16> kUnits = {
-      "%",  "h",  "k",  "K",   "M",   "G",   "B",       "kB",
-      "KB", "MB", "GB", "KiB", "MiB", "GiB", "million", "billion"};
-  return SecondsIn(word) || std::ranges::find(kUnits, word) != kUnits.end();
+bool IsFactor(std::string_view word) {
+  return SecondsIn(word) || R"(\A(?:[%hkKMG]|[kKMG]?i?B|[mb]illion)\Z)"_re.IsIn(word);
 }
 
 class Scanner {
@@ -49,6 +45,9 @@ class Scanner {
       if (IsSign(c)) {
         sign_ = c;
         ++at_;
+      } else if (const std::size_t end = EndOfNorm(); end > 0) {
+        if (sign_ != '\0') EndName();
+        ExtendName(end);
       } else if (IsPunctuation(c)) {
         TakePunctuation();
       } else if (const std::size_t close = IsQuote(c) ? text_.find(c, at_ + 1) : kNone;
@@ -83,10 +82,20 @@ class Scanner {
     return text_.substr(std::min(begin, text_.size()), end - begin);
   }
 
+  // Of a name such as |proj g| or ||r||/||b|| that begins here, or 0. Other bars part the line.
+  [[nodiscard]] std::size_t EndOfNorm() const {
+    if (At(at_) != '|' || (at_ > 0 && !IsBlank(At(at_ - 1)))) return 0;
+    const auto norm = R"(\A\|+[^\s\d|=:][^|=:]*(?<!\s)\|[^\s=:]*)"_re.Find(text_.substr(at_));
+    return norm.empty() ? 0 : at_ + norm[0].size();
+  }
+
   [[nodiscard]] bool HasSign() const { return sign_ != '\0' && !name_.empty(); }
 
   void EndName() {
     if (HasSign()) line_.headings.push_back(name_);
+    if (!name_.empty() && !HasSign() && !line_.pairs.empty() && name_.find(' ') == kNone &&
+        line_.pairs.back().value.data() + line_.pairs.back().value.size() + 1 == name_.data())
+      line_.pairs.back().unit = name_;
     if (!name_.empty()) line_.label.append(line_.label.empty() ? "" : " ").append(name_);
     name_ = {};
     sign_ = '\0';
@@ -100,7 +109,7 @@ class Scanner {
   void AddValue(std::string_view value, std::size_t end) {
     if (!name_.empty()) {
       line_.pairs.push_back({std::exchange(name_, {}), value, sign_ != '\0'});
-    } else if (IsNumber(value)) {
+    } else if (IsNumber(value) && value.find(':') == kNone) {  // No time stamp.
       line_.numbers.push_back(value);
     }
     sign_ = '\0';
@@ -143,7 +152,7 @@ class Scanner {
     const std::string_view word = WordAt(at_);
     const std::size_t end = at_ + word.size();
     if (StartsAsNumber(word)) {
-      const std::size_t whole = std::max(EndOfValue(end), EndOfTimes(at_));
+      const std::size_t whole = EndOfValue(end);
       const std::string_view value = text_.substr(at_, whole - at_);
       AddValue(value.substr(0, value.find_last_not_of('.') + 1), whole);
     } else if ((HasSign() || word == "tensor") && At(end) == '(' &&
@@ -151,7 +160,7 @@ class Scanner {
       at_ = end + 1;  // As in tensor(0.5).
     } else if (HasSign() && IsTextValue(end)) {
       AddValue(word, end);
-    } else if (IsNoise(word)) {
+    } else if (Contains(kNoise, word)) {
       EndName();
       at_ = end;
     } else {
@@ -170,25 +179,13 @@ class Scanner {
     return (next > end + 1 || At(end) == '\t') && !StartsAsNumber(WordAt(next));
   }
 
-  // Of all the parts of a time such as "1 min 20 s" or "1min 20s", if it has several.
-  [[nodiscard]] std::size_t EndOfTimes(std::size_t begin) const {
-    std::size_t parts = 0;
-    std::size_t end = begin;
-    for (std::string_view word; StartsAsNumber(word = WordAt(begin)); ++parts) {
-      std::size_t after = begin + word.size();
-      std::string_view unit = word.substr(word.find_last_of("0123456789") + 1);
-      if (unit.empty() && At(after) == ' ') {
-        unit = WordAt(after + 1);
-        after += 1 + unit.size();
-      }
-      if (unit != "h" && unit != "m" && (unit.empty() || !SecondsIn(unit))) break;
-      end = after;
-      begin = SkipBlanks(after);
-    }
-    return parts > 1 ? end : 0;
-  }
-
   [[nodiscard]] std::size_t EndOfValue(std::size_t end) const {
+    if (text_.substr(at_, end + 2 - at_).find_first_of("hm") != kNone) {  // As in 1 min 20 s.
+      const auto parts =
+          R"(\A[\d.]+ ?[hm][a-z]*(?: ?[\d.]+ ?(?:m|min|minutes?|s|sec|seconds?)(?![a-z])){1,2})"_re
+              .Find(text_.substr(at_));
+      if (!parts.empty() && IsNumber(parts[0])) return at_ + parts[0].size();
+    }
     while (At(end) == ' ') {
       const std::string_view word = WordAt(end + 1);
       const std::size_t after = end + 1 + word.size();
@@ -198,7 +195,7 @@ class Scanner {
         continue;
       }
       const bool is_operator = word == "*" || word == "\u00d7" || word == "/";
-      if (!is_operator && word != "x" && !IsUnit(word.substr(0, word.find('.')))) break;
+      if (!is_operator && word != "x" && !IsFactor(word.substr(0, word.find('.')))) break;
       const std::string_view further = WordAt(next);
       if (StartsAsNumber(further) && (is_operator || further.starts_with("10^")))
         return next + further.size();

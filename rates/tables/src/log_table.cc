@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "formats.h"
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/tables/log_line.h"
 #include "records.h"
@@ -43,12 +44,38 @@ void AddCell(Sheet& sheet, std::string_view name, std::uint32_t row, std::string
   }
 }
 
-void AddLine(Sheet& sheet, const LogLine& line, std::uint32_t row) {
+// Calls `visit` with each name and value. The entries of a list are name.1, name.2 and so on.
+void ForEachValue(const LogLine& line, const auto& visit) {
   constexpr std::size_t kMostNameless = 4;
   for (std::size_t k = 0; k < std::min(line.numbers.size(), kMostNameless); ++k)
-    AddCell(sheet, fmt::format("number{}", k + 1), row, line.numbers[k]);
-  for (const auto& pair : line.pairs) AddCell(sheet, pair.name, row, pair.value);
+    visit(fmt::format("number{}", k + 1), line.numbers[k]);
+  for (const auto& pair : line.pairs) {
+    const char before = pair.value.data()[-1];
+    const Cells entries = before == '[' || before == '(' ? Pieces(pair.value, ", ;") : Cells();
+    const bool is_list =
+        entries.size() > 1 && !IsNumber(pair.value) && std::ranges::all_of(entries, IsNumber);
+    if (!is_list) visit(pair.name, pair.value);
+    for (std::size_t k = 0; is_list && k < entries.size(); ++k)
+      visit(fmt::format("{}.{}", pair.name, k + 1), entries[k]);
+  }
+}
+
+void AddLine(Sheet& sheet, const LogLine& line, std::uint32_t row) {
+  ForEachValue(line, [&](std::string_view name, std::string_view value) {
+    AddCell(sheet, name, row, value);
+  });
+  for (const auto& pair : line.pairs) {
+    if (!pair.unit.empty()) AddCell(sheet, fmt::format("{} unit", pair.name), row, pair.unit);
+  }
   if (!line.label.empty()) AddCell(sheet, kLabelColumn, row, line.label);
+}
+
+// A progress bar, at a count short of its total.
+bool IsUnderWay(const LogLine& line, std::string_view text) {
+  const auto is_short = [](std::string_view count) {
+    return count.find('/') != kNone && ReadingsOf(count).with_point < 1;
+  };
+  return std::ranges::any_of(line.numbers, is_short) && R"(%\||>[.\]]|\.\.\]|━)"_re.IsIn(text);
 }
 
 // Beside the wanted lines, those with a setting that was named above them all, such as a block's
@@ -68,13 +95,15 @@ LogSigns LookForLog(std::string_view text, const std::string& name, const TableH
   constexpr std::size_t kSampledBytes = 1 << 20;
   std::map<std::string, std::size_t> lines_by_name;
   ForEachLine(text.substr(0, kSampledBytes), name, [&](const LogLine& line, const RecordReader&) {
-    for (const auto& pair : line.pairs)
-      lines_by_name[Normalized(pair.name)] += IsNumber(pair.value) ? 1 : 0;
+    ForEachValue(line, [&](std::string_view key, std::string_view value) {
+      const bool counts = !key.starts_with("number") || IsAmong(hints.names, key) || key.size() > 7;
+      if (counts && IsNumber(value)) ++lines_by_name[Normalized(NameOfList(std::string(key)))];
+    });
   });
   std::erase_if(lines_by_name, [](const auto& item) { return item.second < 2; });
   LogSigns signs{lines_by_name.size()};
   for (const std::string& hint : hints.names) {
-    const auto ends_so = [plain = Normalized(hint)](const auto& item) {
+    const auto ends_so = [plain = Normalized(NameOfList(hint))](const auto& item) {
       return EndsWithWords(item.first, plain);
     };
     if (!PlainNumber(hint) && std::ranges::any_of(lines_by_name, ends_so)) ++signs.hinted;
@@ -82,11 +111,11 @@ LogSigns LookForLog(std::string_view text, const std::string& name, const TableH
   return signs;
 }
 
-Table ParseLogTable(std::string_view text, const std::string& name, const TableHints& hints,
-                    const LogSigns& signs) {
+Table ParseLogTable(const std::shared_ptr<const std::string>& text, const std::string& name,
+                    const TableHints& hints, const LogSigns& signs) {
   std::vector<std::string> hinted;
   for (const auto* names : {&hints.names, &hints.settings})
-    std::ranges::transform(*names, std::back_inserter(hinted), Normalized);
+    Append(hinted, Mapped(Mapped(*names, NameOfList), Normalized));
   const auto is_wanted = [&](const LogLine::Pair& pair) {
     const std::string plain = Normalized(pair.name);
     return signs.hinted == 0 || std::ranges::any_of(hinted, [&](const std::string& h) {
@@ -94,17 +123,37 @@ Table ParseLogTable(std::string_view text, const std::string& name, const TableH
            });
   };
   Sheet sheet;
-  sheet.text.reserve(text.size());
+  sheet.text.reserve(text->size());
   LineTally others;
   bool above_all = true;
-  ForEachLine(text, name, [&](const LogLine& line, const RecordReader& reader) {
+  // As a timing on a line of its own is.
+  const bool wants_bare = IsAmong(hints.names, "number1") && !IsAmong(hints.settings, "number1");
+  std::uint32_t drawn = 0;  // One more than the row of a bar under way.
+  std::string drawn_for;
+  ForEachLine(*text, name, [&](const LogLine& line, const RecordReader& reader) {
     const auto row = static_cast<std::uint32_t>(reader.line() - 1);
-    if (std::ranges::none_of(line.pairs, is_wanted)) {
+    const bool is_bare =
+        wants_bare && !line.numbers.empty() && line.numbers[0].data() == Trim(reader.text()).data();
+    if (!is_bare && std::ranges::none_of(line.pairs, is_wanted)) {
       others.Add(reader.line());
       AddSettings(sheet, line, row, above_all);
       return;
     }
     above_all = false;
+    // The next drawing of a bar replaces it, unless a setting tells them apart.
+    const bool is_under_way = IsUnderWay(line, reader.text());
+    std::string settings;
+    if (is_under_way || drawn > 0) {
+      ForEachValue(line, [&](std::string_view key, std::string_view value) {
+        if (IsAmong(hints.settings, key)) settings += value;
+      });
+    }
+    if (std::exchange(drawn, is_under_way ? row + 1 : 0) == row && row > 0 &&
+        settings == drawn_for) {
+      for (Sheet::Column& column : sheet.columns)
+        if (!column.cells.empty() && column.cells.back().row + 1 == row) column.cells.pop_back();
+    }
+    drawn_for = settings;
     AddLine(sheet, line, row);
     if (sheet.columns.size() > kMostColumns)
       RejectTooWide(fmt::format("{}:{}", name, reader.line()));
@@ -112,7 +161,11 @@ Table ParseLogTable(std::string_view text, const std::string& name, const TableH
   Notes notes;
   others.Report("Lines of the log without the wanted names", notes);
   const std::optional<std::size_t> label_column = CompleteLog(sheet, hints, name, notes);
-  Table table{.name = name, .columns = sheet.Names(), .label_column = label_column};
+  Table table{.name = name,
+              .columns = sheet.Names(),
+              .has_lists = true,
+              .label_column = label_column,
+              .text = text};
   table.scan = ScanOf(std::move(sheet), 0, notes, name);
   return table;
 }

@@ -1,41 +1,52 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <cctype>
+
 #include <cmath>
 #include <utility>
-#include "formats.h"
+
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
+#include "ratecheck/tables/numbers.h"
 
 namespace ratecheck::rates {
 namespace {
 
 constexpr std::size_t kLongestNumber = 400;  // The digits of the largest double, written out.
 constexpr std::string_view kDigits = "0123456789";
+constexpr const char* kTimesTenToThe = "\x01";
 
-std::string WithAsciiSigns(std::string_view cell) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kSigns = {
-      {{"\u2212", "-"},
-       {"\u2013", "-"},
-       {"\u00a0", " "},
-       {"\u202f", " "},
-       {"\u2009", " "},
-       {"\u2019", "'"}}};
-  std::string text(cell);
-  for (const auto& [sign, ascii] : kSigns) boost::replace_all(text, sign, ascii);
-  text.erase(text.find_last_not_of(' ') + 1);
-  // A spreadsheet marks a number that is kept as text with an apostrophe.
-  return text.erase(0, text.find_first_not_of(" '"));
+// 10⁻³ becomes 10^-3.
+std::string Lowered(const Pattern::Groups& found) {
+  std::string text(found[0]);
+  const char* plain = "-0123456789";
+  for (const char* sign : {"⁻", "⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"})
+    boost::replace_all(text, sign, std::string(1, *plain++));
+  return '^' + text;
 }
 
-// As papers print it: 5 \times 10^{-3} becomes 5e-3.
-void ShortenPowerOfTen(std::string& text) {
-  if (text.find('^') == kNone) return;
-  std::erase_if(text, [](char c) { return c == '{' || c == '}' || c == ' '; });
-  for (const std::string_view times :
-       {"\\times10^", "\\cdot10^", "\u00d710^", "\u00b710^", "x10^", "*10^"}) {
-    if (const std::size_t at = text.find(times); at != kNone)
-      text.erase(at + 1, times.size() - 1)[at] = 'e';
+// Many spellings of a number become one. Each group of rules is tried only where it may apply.
+std::string Plain(std::string_view cell) {
+  std::string text(cell);
+  if (std::ranges::any_of(text, [](unsigned char c) { return c > 0x7f; })) {
+    "\u2212|\u2013"_re.ReplaceIn(text, "-");
+    "\u00a0|\u202f|\u2009|\u2019"_re.ReplaceIn(text, " ");
+    "(?:⁻|⁰|¹|²|³|⁴|⁵|⁶|⁷|⁸|⁹)+"_re.ReplaceIn(text, Lowered);
   }
+  if (text.find('{') != kNone)
+    R"(\\(?:num|mathbf|textbf|underline)\{|_\{|[{}])"_re.ReplaceIn(text, "");
+  if (text.find('^') != kNone) {  // Mathematica's 5*^-3, and 5 x 10^-3.
+    R"(\*\^)"_re.ReplaceIn(text, "e");
+    R"( *(?:\\times|\\cdot|×|·|x|\*) *10 *\^ *)"_re.ReplaceIn(text, kTimesTenToThe);
+  }
+  if (text.find('(') != kNone) {  // np.int64(5); 5.0(-3); 5.0(4)e-3 and (5.0 ± 0.4)e-3.
+    R"(^[\w.]*(?:int|float|tensor|array|Decimal)\w*\((.*)\)$)"_re.ReplaceIn(text, "$1");
+    R"(^(\d?\.\d*) ?\(([-+]\d{1,3})\)$)"_re.ReplaceIn(text, "$1e$2");
+    R"((?:\(\d+\)|^\((.*?) *(?:±|\+/?-|\\pm).*\))(?=[eE\x01]))"_re.ReplaceIn(text, "$1");
+  }
+  // Marks, as in 0.5* or in Ipopt's 4r and 1.0e+00h, and a spreadsheet's ' for a number as text.
+  if (text.find_first_of("*rRfFhHnNw", text.size() - 1) != kNone)
+    R"((?:(\d)[*r]+|(e[-+]\d+)[*rRfFhHnNw]+)$)"_re.ReplaceIn(text, "$1$2");
+  return std::string(Trim(text.erase(0, text.find_first_not_of(" '"))));
 }
 
 // Removes the marks from 1,234,567, and leaves 12,34 and 0,123 as they are.
@@ -65,70 +76,58 @@ std::optional<double> ReadTerm(std::string text, char decimal) {
   return PlainNumber(text);
 }
 
-std::optional<double> MultipleOf(std::string_view suffix, const Multiples& multiples) {
-  if (suffix == "B" || suffix == "b") return multiples.b_is_bytes ? 1 : 1e9;
+std::optional<double> MultipleOf(std::string_view suffix, const Spelling& spelling) {
+  if (suffix == "B" || suffix == "b") return spelling.b_is_bytes ? 1 : 1e9;
   if (suffix == "m")
-    return multiples.small_m ? std::optional(std::pow(multiples.kilo, 2)) : std::nullopt;
+    return spelling.small_m ? std::optional(std::pow(spelling.kilo, 2)) : std::nullopt;
   if (suffix.ends_with('B')) suffix.remove_suffix(1);
   const bool binary = suffix.size() == 2 && suffix[1] == 'i';
   if (suffix.size() != 1 && !binary) return std::nullopt;
   const std::size_t power = std::string_view("KMGT").find(suffix[0] == 'k' ? 'K' : suffix[0]) + 1;
   if (power == 0) return std::nullopt;
-  return std::pow(binary ? 1024 : multiples.kilo, static_cast<double>(power));
-}
-
-// \num{5}, \mathbf{5} and 5_{\pm 1} lose their commands and braces.
-void DropTypesetting(std::string& text) {
-  if (text.find('{') == kNone) return;
-  for (const char* command : {"\\num{", "\\mathbf{", "\\textbf{", "\\underline{", "_{"})
-    boost::replace_all(text, command, "{");
-  std::erase_if(text, [](char c) { return c == '{' || c == '}'; });
-}
-
-// 5.0(-3), 5.0(4)e-3 and (5.0 ± 0.4)e-3 all become 5.0e-3.
-void JoinPowerOfTen(std::string& text) {
-  const std::size_t open = text.find('(');
-  const std::size_t close = text.find(')', open);
-  if (close == kNone) return;
-  const std::string before(Trim(std::string_view(text).substr(0, open)));
-  const std::string inside = text.substr(open + 1, close - open - 1);
-  std::string after = text.substr(close + 1);
-  if (after.empty() && HasBracketedPower(before, std::string_view(text).substr(open)))
-    text = before + 'e' + inside;
-  ShortenPowerOfTen(after);
-  if (!after.starts_with('e') && !after.starts_with('E')) return;
-  if (open == 0 && StartOfRemark(inside) != kNone)
-    text = std::string(Trim(inside.substr(0, StartOfRemark(inside)))) + after;
-  if (open > 0 && inside.find_first_not_of(kDigits) == kNone) text = before + after;
-}
-
-// A program prints 0.5 ± 4e-3, but a paper 5.0 ± 0.4e-3 or 5 ± 1 x 10^-3, and means both.
-bool MaySharePower(std::string_view text) {
-  const std::size_t start = StartOfRemark(text);
-  const std::size_t digit = text.find_first_of(kDigits, start);
-  if (digit == kNone || text.substr(0, start).find_first_of("eEdD^") != kNone) return false;
-  const std::string_view spread = text.substr(digit);
-  const std::size_t power = spread.find_first_not_of("0123456789.,");
-  return spread.find("10^") != kNone ||
-         (spread[0] == '0' && spread.find_first_of("123456789") < power && power != kNone &&
-          std::tolower(spread[power]) == 'e');
+  return std::pow(binary ? 1024 : spelling.kilo, static_cast<double>(power));
 }
 
 // A unit of time after the uncertainty is the value's too, unless that has its own.
-void DropRemark(std::string& text) {
+bool DropRemark(std::string& text) {
   const std::size_t start = StartOfRemark(text);
-  if (start == kNone) return;
+  if (start == kNone) return false;
   const std::string unit(Trim(std::string_view(text).substr(text.find_last_of(kDigits) + 1)));
   text.resize(start);
   text.erase(text.find_last_not_of(" $") + 1);
   if (SecondsIn(unit) && text.find_last_of(kDigits) + 1 == text.size()) text += unit;
+  return true;
 }
 
-std::optional<double> Read(const std::string& text, char decimal, const Multiples& multiples) {
+// 1m42.4s, 1 min 42 s or 1:42.40, in seconds.
+std::optional<double> ReadDuration(std::string_view text, char decimal) {
+  double seconds = 0;
+  double larger = HUGE_VAL;
+  int parts = 0;
+  for (; !text.empty(); ++parts) {
+    const std::size_t end = std::min(text.find_first_not_of("0123456789.,"), text.size());
+    const std::size_t next = std::min(text.find_first_of(kDigits, end), text.size());
+    const std::string_view word = Trim(text.substr(end, next - end));
+    std::optional<double> unit = SecondsIn(word == "m" ? "min" : word == "h" ? "hr" : word);
+    if (word == ":" || (word.empty() && larger == 60))
+      unit = std::pow(60, std::ranges::count(text, ':'));
+    const std::optional<double> count = ReadTerm(std::string(text.substr(0, end)), decimal);
+    if (!unit || !count || *count * *unit >= larger) return std::nullopt;
+    seconds += *count * (larger = *unit);
+    text.remove_prefix(next);
+  }
+  return parts > 1 ? std::optional(seconds) : std::nullopt;
+}
+
+std::optional<double> Read(const std::string& text, char decimal, const Spelling& spelling) {
+  if (const std::optional<double> duration = ReadDuration(text, decimal)) return duration;
+  if (const std::optional<Mesh> mesh = MeshOf(text))
+    return spelling.aspect == 0 || spelling.aspect == mesh->aspect ? std::optional(mesh->side)
+                                                                   : std::nullopt;
   if (const std::size_t digit = text.find_last_of(kDigits); digit + 1 < text.size()) {
     const std::string_view unit = Trim(std::string_view(text).substr(digit + 1));
     std::optional<double> factor = SecondsIn(unit);
-    if (!factor) factor = MultipleOf(unit, multiples);
+    if (!factor) factor = MultipleOf(unit, spelling);
     if (factor || unit == "%") {
       const auto count = ReadTerm(text.substr(0, digit + 1), decimal);
       if (!count) return std::nullopt;
@@ -137,26 +136,12 @@ std::optional<double> Read(const std::string& text, char decimal, const Multiple
   }
   const std::size_t sign = text.find_first_of("/^");
   if (sign == kNone) return ReadTerm(text, decimal);
-  const auto left = ReadTerm(text.substr(0, sign), decimal);
-  const auto right = ReadTerm(text.substr(sign + 1), decimal);
+  const auto left = ReadTerm(Plain(text.substr(0, sign)), decimal);
+  const auto right = ReadTerm(Plain(text.substr(sign + 1)), decimal);
   // 0.6/0.9 is more likely two values than a fraction.
   if (!left || !right || (text[sign] == '/' && *right != std::round(*right))) return std::nullopt;
+  if (text[sign] == '/' ? spelling.counts : spelling.has_sides) return left;
   return text[sign] == '/' ? *left / *right : std::pow(*left, *right);
-}
-
-std::vector<double> LogsOf(const std::vector<std::string>& cells, const Multiples& multiples) {
-  std::vector<double> logs;
-  for (const std::string& cell : cells) {
-    const Readings readings = ReadingsOf(cell, multiples);
-    const double value = readings.with_point.value_or(readings.with_comma.value_or(0));
-    if (value > 0) logs.push_back(std::log2(value));
-  }
-  std::ranges::sort(logs);
-  return logs;
-}
-
-double Spread(const std::vector<double>& logs) {
-  return logs.empty() ? 0 : logs.back() - logs.front();
 }
 
 }  // namespace
@@ -167,7 +152,8 @@ std::size_t StartOfRemark(std::string_view cell) {
   // Words in brackets may change what the number means.
   std::size_t start = kNone;
   if (open != kNone && open > 0) {
-    const std::string_view inside = Trim(cell.substr(open + 1, cell.size() - open - 2));
+    std::string_view inside = Trim(cell.substr(open + 1, cell.size() - open - 2));
+    if (inside.find_first_of("<>~") == 0) inside.remove_prefix(1);
     if (IsMissing(inside) || IsNumber(inside) || StartOfRemark("0" + std::string(inside)) == 1)
       start = open;
   }
@@ -175,7 +161,7 @@ std::size_t StartOfRemark(std::string_view cell) {
   return start;
 }
 
-Readings ReadingsOf(std::string_view cell, const Multiples& multiples) {
+Readings ReadingsOf(std::string_view cell, const Spelling& spelling) {
   if (cell.size() > kLongestNumber) return {};
   if (cell.find_first_of(kDigits) == kNone) return {PlainNumber(cell), PlainNumber(cell)};
   // The usual cell of a table with decimal commas, for speed.
@@ -186,49 +172,21 @@ Readings ReadingsOf(std::string_view cell, const Multiples& multiples) {
     pointed[comma] = '.';
     if (const std::optional<double> number = PlainNumber(pointed)) return {std::nullopt, number};
   }
-  std::string text = WithAsciiSigns(cell);
-  DropTypesetting(text);
-  JoinPowerOfTen(text);
-  const bool may_share_power = MaySharePower(text);
-  DropRemark(text);
-  ShortenPowerOfTen(text);
-  return {Read(text, '.', multiples), Read(text, ',', multiples), may_share_power};
+  std::string text = Plain(cell);
+  // A program prints 0.5 ± 4e-3, but a paper 5.0 ± 0.4e-3 or 5 ± 1 x 10^-3, and means both.
+  const bool may_share_power =
+      DropRemark(text) && text.find_first_of("eEdD^\x01") == kNone &&
+      R"((?:±|\+/?-|\\pm|[(\[])\D*(?:.*(?:\x01|10\^)|0[.,]\d*[1-9]\d*[eE]))"_re.IsIn(Plain(cell));
+  std::ranges::replace(text, *kTimesTenToThe, 'e');
+  return {Read(text, '.', spelling), Read(text, ',', spelling), may_share_power};
 }
 
-// An order has decimals, an uncertainty has no sign, and a change has the decimals of its value.
-bool HasBracketedPower(std::string_view mantissa, std::string_view rest) {
-  if (!rest.starts_with("(-") && !rest.starts_with("(+")) return false;
-  const std::size_t close = rest.find_first_not_of(kDigits, 2);
-  return close > 2 && close < 6 && rest[close] == ')' && mantissa.find('.') <= 1 &&
-         mantissa.find_first_not_of("0123456789.") == kNone;
-}
-
-std::optional<double> SecondsIn(std::string_view unit) {
-  constexpr std::array<std::pair<std::string_view, double>, 19> kUnits = {{{"ns", 1e-9},
-                                                                           {"nsec", 1e-9},
-                                                                           {"nanosecond", 1e-9},
-                                                                           {"us", 1e-6},
-                                                                           {"\u00b5s", 1e-6},
-                                                                           {"\u03bcs", 1e-6},
-                                                                           {"usec", 1e-6},
-                                                                           {"microsecond", 1e-6},
-                                                                           {"ms", 1e-3},
-                                                                           {"msec", 1e-3},
-                                                                           {"millisec", 1e-3},
-                                                                           {"millisecond", 1e-3},
-                                                                           {"s", 1},
-                                                                           {"sec", 1},
-                                                                           {"second", 1},
-                                                                           {"min", 60},
-                                                                           {"minute", 60},
-                                                                           {"hr", 3600},
-                                                                           {"hour", 3600}}};
-  unit = unit.substr(0, unit.find('/'));  // As in ms/step.
-  const std::string_view singular = unit.substr(0, unit.size() - (unit.ends_with('s') ? 1 : 0));
-  for (const auto& [name, seconds] : kUnits) {
-    if (name == unit || name == singular) return seconds;
-  }
-  return std::nullopt;
+std::optional<Mesh> MeshOf(std::string_view text) {
+  if (text.find_first_of("x\xc3") == kNone) return std::nullopt;
+  const auto sides = R"(\A([1-9]\d*) *(?:x|×)(?: *\d+ *(?:x|×))? *([1-9]\d*)\Z)"_re.Find(text);
+  if (sides.empty()) return std::nullopt;
+  const double first = PlainNumber(sides[1]).value_or(0);
+  return Mesh{first, first / PlainNumber(sides[2]).value_or(0)};
 }
 
 bool IsNumber(std::string_view cell) {
@@ -242,27 +200,6 @@ bool IsMissing(std::string_view cell) {
       "",    "-",    "--",   "---",  "\u2013", "\u2014", "NA",      "N/A",
       "n/a", "#N/A", "<NA>", "null", "NULL",   "None",   "missing", "\\N"};
   return std::ranges::find(kMarks, cell) != kMarks.end();
-}
-
-Multiples FindMultiples(const std::vector<std::string>& cells) {
-  const auto has = [&](std::string_view ending) {
-    return std::ranges::any_of(cells,
-                               [&](const std::string& cell) { return cell.ends_with(ending); });
-  };
-  // Alone, 5m may as well be minutes or thousandths.
-  Multiples multiples{.small_m = has("k") || has("b")};
-  // Beside 1K, 512B is bytes, and beside 350M, 1.3B is billions: the sizes stay closer together.
-  Multiples of_bytes = multiples;
-  of_bytes.b_is_bytes = true;
-  if (has("KB") || has("kB") || has("MB") || has("iB") ||
-      Spread(LogsOf(cells, of_bytes)) + 1 < Spread(LogsOf(cells, multiples)))
-    multiples = of_bytes;
-  // As in 512, 1K, 2K, where only 1024 makes them all powers of two.
-  Multiples binary = multiples;
-  binary.kilo = 1024;
-  const std::vector<double> logs = LogsOf(cells, binary);
-  const bool doubles = std::ranges::all_of(logs, [](double log) { return log == std::round(log); });
-  return doubles && (multiples.b_is_bytes || (!has("B") && !has("b"))) ? binary : multiples;
 }
 
 }  // namespace ratecheck::rates

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include <cstddef>
 #include "ratecheck/tables/table.h"
 #include "ratecheck/tables/table_curves.h"
@@ -33,6 +34,7 @@ struct Series {
   std::vector<EmptyCell> empty = {};
   // While it is open whether the sizes get a logarithm, those of 0 wait here.
   std::vector<Reading> at_zero = {};
+  std::array<std::string, 2> units = {};  // Of its sizes and of its values.
 };
 
 // What a request means in one table.
@@ -47,6 +49,7 @@ struct ColumnRoles {
   bool by_file = false;
   bool seed_guessed = false;
   bool y_are_seeds = false;
+  bool y_are_lists = false;  // Each of its own length, so an empty cell is no lost run.
   std::string size_name = {};
   std::string quantity = {};
 };
@@ -62,24 +65,38 @@ bool NamesASummary(std::string_view name);
 struct Collected {
   Notes notes;
   Notes about_zero;  // They hold only where the sizes get a logarithm.
+  bool has_gaps;     // Other lines stand between the rows.
 };
 // Adds the table's values to their series.
 Collected CollectReadings(const Table& table, std::uint32_t file, const ColumnRoles& roles,
                           const CurveRequest& request, std::vector<Series>& series);
 
-// Throws if rows that share a size and a run differ in a column that looks like a setting, since
-// they are then neither replicates nor a restart.
-void RejectHiddenGroups(const Table& table, const ColumnRoles& roles, const CurveRequest& request);
+// Rows are one curve only if no column tells them apart. Throws if one parts the rows of a size, or
+// labels stretches of sizes that overlap. Any other labels get a note.
+void CheckLabels(const Table& table, const ColumnRoles& roles, const CurveRequest& request,
+                 bool sizes_repeat, Notes& notes);
+[[noreturn]] void RejectMixed(const std::string& where, const std::string& rows,
+                              const std::string& column, const std::string& condition);
 
-// The same where the sizes are in the header, and each row would be taken for a run.
-void RejectNamedRows(const Table& table, const ColumnRoles& roles, const CurveRequest& request);
-
-// Notes a column of labels that parts the first rows into curves, even if they share no size.
-void NoteLabelledCurves(const Table& table, const ColumnRoles& roles, const CurveRequest& request,
-                        Notes& notes);
+struct Block {
+  std::size_t place;  // Of its first row.
+  std::string_view above;
+  bool is_parted;  // From the one before, by more than a header or word of a restart.
+  std::string title = {};
+};
+std::vector<Block> FindBlocks(const Table& table, std::size_t x);
+std::size_t BlockAt(const std::vector<Block>& blocks, std::size_t place);
+// "title", and "block" for its number, if they are hinted and the table has none of its own.
+void AddBlockColumns(Table& table, std::size_t x, const TableHints& hints);
+// Fills the columns in which a label stands only on the first row of its group.
+void RepeatLabels(Table& table, const ColumnRoles& roles);
 
 // Whether these look like the best value up to each size. `readings` are sorted by size.
 bool IsBestSoFar(const std::string& quantity, const std::vector<Reading>& readings);
+
+// Leaves out the last values of one run if their few printed digits cannot show the slope that the
+// others have, and says so.
+void DropUnresolvedEnd(std::vector<Reading>& readings, const std::string& quantity, Notes& notes);
 
 // At most kMostUnbinned sizes stay as they are. `readings` are sorted by size.
 inline constexpr std::size_t kMostUnbinned = 100;

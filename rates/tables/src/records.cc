@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "formats.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
-#include "ratecheck/tables/numbers.h"
+
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/tables/table.h"
 
 namespace ratecheck::rates {
@@ -18,12 +20,7 @@ std::size_t CommentMarkerLength(std::string_view line) {
   if (line.starts_with("//")) return 2;
   if (line.starts_with('%')) return 1;
   if (!line.starts_with('#')) return 0;
-  constexpr std::array kErrors = {"#N/A",   "#VALUE!", "#DIV/0!", "#REF!",
-                                  "#NAME?", "#NUM!",   "#NULL!"};
-  constexpr std::size_t kColourLength = 7;
-  const bool is_cell =
-      std::ranges::any_of(kErrors, [&](const char* error) { return line.starts_with(error); }) ||
-      line.find_first_not_of("0123456789abcdefABCDEF", 1) == kColourLength;
+  const bool is_cell = R"(\A#(?:N/A|[A-Z/0]+[!?]|[0-9a-fA-F]{6}[^0-9a-fA-F]))"_re.IsIn(line);
   return is_cell ? 0 : std::min(line.find_first_not_of('#'), line.size());
 }
 
@@ -41,10 +38,20 @@ bool IsLatexRule(std::string_view line) {
 // The end of the row goes, and so does the {} that pandas puts into an empty heading.
 std::string_view WithoutLatex(std::string_view cell) {
   cell = WithoutEmphasis(Trim(cell.substr(0, cell.find("\\\\"))));
+  if (cell.starts_with("\\multirow") && cell.ends_with('}'))
+    return WithoutEmphasis(Pieces(cell, "{}").back());
   return cell == "{}" ? "" : cell;
 }
 
 }  // namespace
+
+Cells Pieces(std::string_view text, std::string_view marks) {
+  Cells pieces;
+  for (std::size_t at = 0; (at = text.find_first_not_of(marks, at)) != kNone;
+       at += pieces.back().size())
+    pieces.push_back(text.substr(at, text.find_first_of(marks, at) - at));
+  return pieces;
+}
 
 bool RecordReader::Next() {
   while (!rest_.empty()) {
@@ -100,8 +107,10 @@ void RecordReader::Split(std::size_t at) {
 
 std::size_t RecordReader::ReadPlain(std::size_t at) {
   const auto ends_cell = [&](std::size_t i) {
-    if (separator_ == kBlanks)
-      return IsBlank(text_[i]) && !HasBracketedPower(text_.substr(at, i - at), text_.substr(i + 1));
+    if (separator_ == kBlanks) {  // 5.0 (-3) is one number.
+      return IsBlank(text_[i]) && !(text_.substr(i + 1).starts_with('(') &&
+                                    R"(\A\d?\.\d* \([-+]\d{1,3}\))"_re.IsIn(text_.substr(at, 40)));
+    }
     if (separator_ == kWideBlanks) return text_[i] == '\t' || text_.substr(i).starts_with("  ");
     return text_[i] == separator_ && (separator_ != '|' || i == 0 || text_[i - 1] != '\\');
   };

@@ -4,6 +4,7 @@
 #include <boost/sort/spreadsort/integer_sort.hpp>
 #include <cstdint>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include <cmath>
@@ -56,26 +57,17 @@ void KeepLastOfRepeats(std::vector<Reading>& readings) {
   readings.resize(kept);
 }
 
-std::optional<double> EndOfShorterRestart(std::vector<Reading>& readings) {
-  struct Course {
-    std::uint32_t start;  // The place of the least size.
-    Reading last;         // In the file.
-    bool ends_on_repeat = false;
-    bool rises = true;
-    double greatest = 0;
-  };
-  std::map<std::uint64_t, Course> courses;
+std::optional<Reading> SecondStart(std::vector<Reading>& readings,
+                                   const std::function<bool(const Reading&)>& parted) {
+  // For each run, the readings of its first size, and the first place that a restart would keep.
+  std::map<std::uint64_t, std::pair<std::span<Reading>, std::uint32_t>> runs;
   ForEachStretch(readings, SameRun, [&](std::span<Reading> same) {
-    Course& course = courses.try_emplace(same[0].run, Course{same[0].place, same[0]}).first->second;
-    course.rises = course.rises && same[0].place >= course.start;
-    course.greatest = same[0].x;
-    if (same.back().place < course.last.place) return;
-    course.last = same.back();
-    course.ends_on_repeat = same.size() > 1;
+    auto& [first, kept] = runs.try_emplace(same[0].run, same, same.back().place).first->second;
+    if (same[0].place < first[0].place) first = same;
+    kept = std::min(kept, same.back().place);
   });
-  for (const auto& [run, course] : courses) {
-    if (course.rises && course.ends_on_repeat && course.last.x < course.greatest)
-      return course.last.x;
+  for (const auto& [first, kept] : runs | std::views::values) {
+    if (first.size() > 1 && (kept < first.back().place || parted(first.back()))) return first[1];
   }
   return std::nullopt;
 }
@@ -84,34 +76,22 @@ std::optional<double> EndOfShorterRestart(std::vector<Reading>& readings) {
 
 namespace {
 
-struct Tally {
-  double count = 0;
-  double mean = 0;
-  double squares = 0;  // About the mean.
-
-  void Add(double value) {
-    const double step = value - mean;
-    mean += step / ++count;
-    squares += step * (value - mean);
-  }
-};
-
 // Student's test at 1%, on the logarithms where there are any.
 bool StoppersDiffer(std::span<const Reading> here, std::span<const Reading> next) {
   const bool positive = std::ranges::all_of(here, [](const Reading& r) { return r.y > 0; });
-  Tally stopping;
-  Tally going_on;
-  for (const Reading& reading : here) {
-    (std::ranges::binary_search(next, reading.run, {}, &Reading::run) ? going_on : stopping)
-        .Add(positive ? std::log(reading.y) : reading.y);
-  }
-  const double freedom = stopping.count + going_on.count - 2;
-  if (stopping.count == 0 || going_on.count == 0 || freedom < 1) return false;
-  const double variance = (stopping.squares + going_on.squares) / freedom;
-  return std::abs(stopping.mean - going_on.mean) >
-         internal::StudentQuantile(freedom, 0.005) *
-                 std::sqrt(variance * (1 / stopping.count + 1 / going_on.count)) +
-             1e-9 * std::abs(going_on.mean);
+  std::array<std::vector<double>, 2> values;  // Of those that stop, and of those that go on.
+  for (const Reading& r : here)
+    values.at(std::ranges::binary_search(next, r.run, {}, &Reading::run) ? 1 : 0)
+        .push_back(positive ? std::log(r.y) : r.y);
+  const auto m = static_cast<double>(values[0].size());
+  const auto n = static_cast<double>(values[1].size());
+  if (m == 0 || n == 0 || m + n < 3) return false;
+  const auto [stop, go] = std::pair(Summarize(values[0]), Summarize(values[1]));
+  const double squares = (m > 1 ? m * (m - 1) * std::pow(stop.standard_error, 2) : 0) +
+                         (n > 1 ? n * (n - 1) * std::pow(go.standard_error, 2) : 0);
+  const double error = std::sqrt(squares / (m + n - 2) * (1 / m + 1 / n));
+  return std::abs(stop.mean - go.mean) >
+         internal::StudentQuantile(m + n - 2, 0.005) * error + 1e-9 * std::abs(go.mean);
 }
 
 }  // namespace

@@ -42,8 +42,11 @@ RepeatCounts CountRepeats(std::vector<Reading>& readings);
 void NumberReplicates(std::vector<Reading>& readings, bool for_bins);
 
 void KeepLastOfRepeats(std::vector<Reading>& readings);
-// The last size of a run that began at its least size, and ended on a repeat short of its greatest.
-std::optional<double> EndOfShorterRestart(std::vector<Reading>& readings);
+// Where a run goes back to its first size, if that is no restart: the two starts are `parted`, or
+// the second gets less far, so that it would be spliced onto the first.
+std::optional<Reading> SecondStart(std::vector<Reading>& readings,
+                                   const std::function<bool(const Reading&)>& parted);
+
 // The first size after which runs stop that are unlike those that go on.
 std::optional<double> SizeOfSelectiveStop(std::vector<Reading>& readings);
 

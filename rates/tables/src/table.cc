@@ -3,37 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <set>
 #include <utility>
 
 #include "formats.h"
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 
 namespace ratecheck::rates {
 namespace {
-
-constexpr std::size_t kRowsLookedAt = 1000;
-
-std::map<std::size_t, Multiples> FindAllMultiples(const Table& table) {
-  constexpr std::size_t kMostCells = 100'000;
-  std::map<std::size_t, std::vector<std::string>> cells;
-  std::set<std::size_t> suffixed;
-  std::size_t rows = 0;
-  table.scan([&](const Row& row) {
-    for (std::size_t k = 0; k < row.cells.size(); ++k) {
-      const std::string_view cell = row.cells[k];
-      if (cell.empty()) continue;
-      cells[k].emplace_back(cell);
-      if (std::isalpha(static_cast<unsigned char>(cell.back())) != 0) suffixed.insert(k);
-    }
-    ++rows;
-    return rows < kRowsLookedAt && rows * row.cells.size() < kMostCells;
-  });
-  std::map<std::size_t, Multiples> multiples;
-  for (const std::size_t k : suffixed) multiples[k] = FindMultiples(cells[k]);
-  return multiples;
-}
 
 Table ParseAnyForm(std::string text, const std::string& name, const TableHints& hints) {
   if (LooksLikeJson(text)) {
@@ -47,43 +25,31 @@ Table ParseAnyForm(std::string text, const std::string& name, const TableHints& 
   return ParseTextTable(std::move(text), name, hints);
 }
 
-// 1,234 alone could be either. What the other cells of its column allow decides, and failing that
-// the rest of the table.
-std::vector<Decimal> FindDecimals(const Table& table) {
-  struct Seen {
-    bool point = false;
-    bool comma = false;
-    bool whole = false;
-    bool round_thousand = false;
-
-    [[nodiscard]] Decimal Or(Decimal otherwise) const {
-      if (point != comma) return point ? Decimal::kPoint : Decimal::kComma;
-      return point ? Decimal::kUnknown : otherwise;
-    }
-  };
-  std::vector<Seen> seen(table.columns.size());
-  Seen anywhere;
-  std::size_t rows = 0;
-  table.scan([&](const Row& row) {
-    for (std::size_t k = 0; k < seen.size(); ++k) {
-      const Readings readings = ReadingsOf(row.cells[k]);
-      seen[k].whole =
-          seen[k].whole || (readings.with_point &&
-                            row.cells[k].find_first_not_of("0123456789") == std::string_view::npos);
-      seen[k].round_thousand = seen[k].round_thousand || row.cells[k].ends_with(".000");
-      if (readings.with_point && !readings.with_comma) seen[k].point = anywhere.point = true;
-      if (readings.with_comma && !readings.with_point) seen[k].comma = anywhere.comma = true;
-    }
-    return ++rows < kRowsLookedAt;
-  });
-  std::vector<Decimal> decimals;
-  decimals.reserve(seen.size());
-  for (const Seen& column : seen) {
-    // Beside 500, a 1.000 is as likely a thousand.
-    const bool doubtful = column.whole && (table.has_semicolons || column.round_thousand);
-    decimals.push_back(column.Or(anywhere.Or(doubtful ? Decimal::kDoubtful : Decimal::kUnknown)));
+std::optional<double> AsWritten(const Table& table, const Row& row, std::size_t column) {
+  const std::string_view cell = row.cells[column];
+  const Decimal decimal = table.decimals[column];
+  const bool doubtful = decimal == Decimal::kDoubtful;
+  if (decimal != Decimal::kComma && !doubtful) {
+    if (const std::optional<double> plain = PlainNumber(cell)) return plain;
   }
-  return decimals;
+  const auto [with_point, with_comma, may_share_power] = ReadingsOf(cell, table.spellings[column]);
+  if (may_share_power && (with_point || with_comma)) {
+    RejectData(table.Where(row.place),
+               "the power of ten in '{}' may or may not belong to the value too; write it as "
+               "(2.5 ± 0.4)e-3 if it does, and otherwise remove what follows the value",
+               Excerpt(cell));
+  }
+  if (!with_point || !with_comma) return with_point ? with_point : with_comma;
+  if (decimal == Decimal::kComma) return with_comma;
+  if (decimal != Decimal::kPoint &&
+      cell.find_first_of(doubtful ? ",." : ",") != std::string_view::npos) {
+    throw BadData(
+        table.Where(row.place),
+        fmt::format("'{}' could be {} or {}, and no other cell tells which; name the decimal mark",
+                    Excerpt(cell), *with_comma, *with_point),
+        {{"decimal", "comma"}, {"decimal", "point"}});
+  }
+  return with_point;
 }
 
 }  // namespace
@@ -97,45 +63,54 @@ std::string Table::Label(std::size_t column) const {
 }
 
 std::optional<double> Table::Number(const Row& row, std::size_t column) const {
-  const std::string_view cell = row.cells[column];
-  const bool doubtful = decimals[column] == Decimal::kDoubtful;
-  if (decimals[column] != Decimal::kComma && !doubtful) {
-    if (const std::optional<double> plain = PlainNumber(cell)) return plain;
-  }
-  const auto suffixed = multiples.find(column);
-  const auto [with_point, with_comma, may_share_power] =
-      ReadingsOf(cell, suffixed == multiples.end() ? Multiples() : suffixed->second);
-  if (may_share_power && (with_point || with_comma)) {
-    RejectData(Where(row.place),
-               "the power of ten in '{}' may or may not belong to the value too; write it as "
-               "(2.5 ± 0.4)e-3 if it does, and otherwise remove what follows the value",
-               Excerpt(cell));
-  }
-  if (!with_point || !with_comma) return with_point ? with_point : with_comma;
-  if (decimals[column] == Decimal::kComma) return with_comma;
-  if (decimals[column] != Decimal::kPoint &&
-      cell.find_first_of(doubtful ? ",." : ",") != std::string_view::npos) {
-    throw BadData(
-        Where(row.place),
-        fmt::format("'{}' could be {} or {}, and no other cell tells which; name the decimal mark",
-                    Excerpt(cell), *with_comma, *with_point),
-        {{"decimal", "comma"}, {"decimal", "point"}});
-  }
-  return with_point;
+  const std::optional<double> written = AsWritten(*this, row, column);
+  const auto unit = units.find(column);
+  if (!written || unit == units.end()) return written;
+  return *written * Conversion(row.cells[unit->second.column], unit->second.common).value_or(1);
 }
 
-void FindSpellings(Table& table, Decimal decimal) {
-  table.decimals = decimal == Decimal::kUnknown ? FindDecimals(table)
-                                                : std::vector(table.columns.size(), decimal);
-  table.multiples = FindAllMultiples(table);
+std::string_view Table::UnitAt(const Row& row, std::size_t column) const {
+  const auto unit = units.find(column);
+  if (unit == units.end()) return "";
+  const auto& [place, common] = unit->second;
+  return Conversion(row.cells[place], common) ? common : row.cells[place];
+}
+
+void Rewrite(Table& table, const std::vector<std::string>& added, const RowEdit& edit) {
+  Append(table.columns, added);
+  table.decimals.resize(table.columns.size());
+  table.spellings.resize(table.columns.size());
+  table.scan = [scan = table.scan, width = table.columns.size(), edit](const RowVisitor& visit) {
+    const RowEdit own = edit;  // NOLINT(performance-unnecessary-copy-initialization)
+    Cells cells;
+    return scan([&](const Row& row) {
+      cells.assign(row.cells.begin(), row.cells.end());
+      cells.resize(width);
+      own(row.place, cells);
+      return visit({row.place, cells});
+    });
+  };
+}
+
+ColumnSamples FirstCells(const Table& table) {
+  constexpr std::size_t kMostRows = 1000;
+  constexpr std::size_t kMostCells = 100'000;
+  ColumnSamples samples(table.columns.size());
+  std::size_t rows = 0;
+  table.scan([&](const Row& row) {
+    for (std::size_t k = 0; k < samples.size(); ++k) samples[k].emplace_back(row.cells[k]);
+    return ++rows < kMostRows && (rows < 10 || rows * samples.size() < kMostCells);
+  });
+  return samples;
 }
 
 Table ParseTable(std::string bytes, const std::string& name, const TableHints& hints) {
   Table table = ParseAnyForm(CleanText(std::move(bytes), hints.encoding, name), name, hints);
   for (std::string& column : table.columns) column = std::string(Trim(WithoutControls(column)));
-  table = AdaptHyperfine(AdaptGoogleBenchmark(std::move(table)));
-  table = WithMissingSettingsFromNames(std::move(table), hints);
-  FindSpellings(table, hints.decimal);
+  AdaptGoogleBenchmark(table);
+  AdaptHyperfine(table);
+  AddMissingSettingsFromNames(table, hints);
+  FindSpellings(table, hints);
   return table;
 }
 
@@ -160,7 +135,8 @@ std::size_t CountHinted(const TableHints& hints, const std::vector<std::string>&
   return static_cast<std::size_t>(std::ranges::count_if(hints.names, [&](const std::string& hint) {
     const std::string plain = Normalized(hint);
     // A number names a column by its place, and would match any cell that happens to hold it.
-    return !plain.empty() && !PlainNumber(hint) && Contains(names, plain, Normalized);
+    return !plain.empty() && !PlainNumber(hint) &&
+           (Contains(names, plain, Normalized) || Contains(names, plain, WithoutUnits));
   }));
 }
 
@@ -171,12 +147,8 @@ std::size_t CountNames(const TableHints& hints) {
 }
 
 bool CountsProgress(std::string_view name) {
-  constexpr std::array kWords = {"step",  "epoch", "iter",  "round", "update", "batch",
-                                 "cycle", "time",  "token", "seen",  "episode"};
-  const std::string plain = Normalized(name);
-  const auto has = [&](const char* word) { return plain.find(word) != std::string::npos; };
-  return plain == "t" || plain == "k" || plain == "i" ||
-         (!has("size") && std::ranges::any_of(kWords, has));
+  return "(?i)^(?:[tki]$|(?!.*size).*(?:step|epoch|iter|round|update|batch|cycle|time|token|seen|episode))"_re
+      .IsIn(Normalized(name));
 }
 
 void RejectTooWide(std::string_view where) {
@@ -185,11 +157,8 @@ void RejectTooWide(std::string_view where) {
 }
 
 std::string Excerpt(std::string_view cell) {
-  constexpr std::size_t kLongest = 40;
-  if (cell.size() <= kLongest) return std::string(cell);
-  std::size_t end = kLongest;
-  while (end > 0 && (static_cast<unsigned char>(cell[end]) & 0xc0) == 0x80) --end;
-  return std::string(cell.substr(0, end)) + "...";
+  const std::string start = fmt::format("{:.40}", cell);
+  return start.size() < cell.size() ? start + "..." : start;
 }
 
 }  // namespace ratecheck::rates

@@ -22,25 +22,44 @@ class CurveReader {
  public:
   explicit CurveReader(const CurveRequest& request) : request_(request) {}
 
-  void Add(const Table& table) {
+  void Add(Table table) {
+    roles_ = FindRoles(table,
+                       {.x = request_.x, .y = request_.y, .stderr_column = request_.stderr_column});
+    RepeatLabels(table, roles_);
+    if (roles_.x) AddBlockColumns(table, *roles_.x, request_.Hints());
     roles_ = FindRoles(table, request_);
-    runs_go_on_ = !table.has_own_run_counts;
-    RejectNamedRows(table, roles_, request_);
+
     std::vector<std::size_t> before =
         Mapped(series_, [&](const Series& series) { return series.readings.size(); });
     const auto file = static_cast<std::uint32_t>(files_.size());
-    const Collected collected = CollectReadings(table, file, roles_, request_, series_);
+    Collected collected = CollectReadings(table, file, roles_, request_, series_);
+    before.resize(series_.size());
+    bool sizes_repeat = false;
+    for (std::size_t k = 0; k < series_.size() && !sizes_repeat; ++k)
+      sizes_repeat = SortAndFindRepeat(series_[k].readings, before[k]);
+    CheckLabels(table, roles_, request_, sizes_repeat && request_.repeats == Repeats::kAuto,
+                collected.notes);
     const std::string prefix = request_.files.size() > 1 ? table.name + ": " : "";
     for (const std::string& note : collected.notes) notes_.push_back(prefix + note);
     for (const std::string& note : collected.about_zero) about_zero_.push_back(prefix + note);
     files_.push_back({.name = table.name, .has_lines = table.has_lines});
     if (roles_.seed_guessed) guessed_seed_ = table.Label(*roles_.seed);
-    if (request_.repeats != Repeats::kAuto) return;
-    before.resize(series_.size());
-    for (std::size_t k = 0; k < series_.size(); ++k) {
-      if (!SortAndFindRepeat(series_[k].readings, before[k])) continue;
-      RejectHiddenGroups(table, roles_, request_);
-      break;
+    if (request_.repeats != Repeats::kAuto || !collected.has_gaps || !table.text || !roles_.x)
+      return;
+    const std::vector<Block>& blocks = blocks_[file] = FindBlocks(table, *roles_.x);
+    for (const Series& series : series_) {
+      std::map<std::uint64_t, const Block*> firsts;
+      for (const Reading& reading : series.readings) {
+        if (reading.file != file) continue;
+        const Block& block = blocks[BlockAt(blocks, reading.place)];
+        const Block* other = firsts.try_emplace(reading.run, &block).first->second;
+        if (block.title == other->title) continue;
+        const auto [above, below] = std::minmax({&block, other});
+        RejectMixed(table.Where(below->place),
+                    fmt::format("the blocks under '{}' and '{}'", Excerpt(above->title),
+                                Excerpt(below->title)),
+                    "title", "title=" + above->title);
+      }
     }
   }
 
@@ -81,8 +100,7 @@ class CurveReader {
     if (IsBestSoFar(series.quantity, readings)) {
       read.notes.push_back(fmt::format(
           "Warning: {} looks like the best value so far. Its rows are then not independent, and "
-          "one "
-          "run's interval is too narrow; give several seeds, or fit the values themselves.",
+          "one run's interval is too narrow; give several seeds, or fit the values themselves.",
           series.quantity));
     }
     read.curve =
@@ -147,15 +165,27 @@ class CurveReader {
           roles_.size_name));
       return true;
     }
+    const auto is_parted = [&](const Reading& start) {
+      const auto found = blocks_.find(start.file);
+      return found != blocks_.end() && found->second.size() > 1 &&
+             found->second[std::max<std::size_t>(BlockAt(found->second, start.place), 1)].is_parted;
+    };
+    const std::optional<Reading> start = SecondStart(readings, is_parted);
+    if (start && counts.differing > 0 && request_.repeats == Repeats::kAuto)
+      RejectMixed(Where(*start),
+                  fmt::format("{} starts again here. The rows above and below", roles_.size_name),
+                  "block", "block=1");
     notes.push_back(
         fmt::format("{} values of {} come more than once, as after a restart; the "
                     "later row of each was kept.",
                     counts.repeated, roles_.size_name));
-    if (const std::optional<double> end = EndOfShorterRestart(readings)) {
+    if (const Reading& last = *std::ranges::max_element(readings, {}, &Reading::place);
+        last.x < readings.back().x && readings.front().place < readings.back().place &&
+        last.run == readings.back().run) {
       notes.push_back(
           fmt::format("After its restart a run got only to {} = {:g}. The rows beyond that are "
                       "from before, and were kept.",
-                      roles_.size_name, *end));
+                      roles_.size_name, last.x));
     }
     KeepLastOfRepeats(readings);
     return false;
@@ -189,8 +219,9 @@ class CurveReader {
         Where(*FindIn(readings, *size, &Reading::x)),
         fmt::format("{}{} is {:g} at {} = {:g}, which has no logarithm; {}, or stop before it",
                     of_means ? "the mean of " : "", quantity, mean, roles_.size_name, *size,
-                    mean == 0 ? "choose a problem that leaves an error to measure"
-                              : "give a quantity of one sign"),
+                    mean == 0
+                        ? "print more digits, choose a problem that leaves an error to measure"
+                        : "give a quantity of one sign"),
         {{"from"}, {"to"}});
   }
 
@@ -255,6 +286,7 @@ class CurveReader {
     }
     if (!several) {
       for (Reading& reading : readings) reading.run = 0;
+      if (!even && !roles_.error) DropUnresolvedEnd(readings, quantity, notes);
     }
     if (several && !guessed_seed_.empty())
       notes.push_back(fmt::format("The column {} was taken for the seeds.", guessed_seed_));
@@ -269,7 +301,8 @@ class CurveReader {
     if (!several) return WithSignsChecked(OfMeans(readings), readings, quantity, binned);
     if (!independent) add_diverged();
     NoteDiverged(diverged, quantity, notes);
-    if (!independent && diverged.empty() && runs_go_on_) EndAtSelectiveStop(readings, notes);
+    if (!independent && diverged.empty() && !roles_.y_are_lists)
+      EndAtSelectiveStop(readings, notes);
     Curve curve = WithSignsChecked(OfRuns(readings, std::move(diverged)), readings, quantity, true);
     NoteUnequalRuns(curve, notes);
     return curve;
@@ -293,7 +326,7 @@ class CurveReader {
   Notes notes_;
   Notes about_zero_;
   std::string guessed_seed_;
-  bool runs_go_on_ = true;  // From size to size.
+  std::map<std::uint32_t, std::vector<Block>> blocks_;  // By file, where text parts its rows.
 };
 
 }  // namespace

@@ -176,8 +176,13 @@ class Search {
   [[nodiscard]] std::optional<ScoredLayout> WithHeader(std::size_t index) const {
     // A header that repeats heads all its blocks.
     const Record& header = *FindIn(records_, records_[index].text, &Record::text);
-    const std::vector<const Record*> rows = RowsFrom(index + 1);
+    std::vector<const Record*> rows = RowsFrom(index + 1);
     if (rows.empty()) return std::nullopt;
+    // A label may stand only on the first row of its group.
+    if (const Record& top = records_[index + 1]; IsAligned(separator_) && top.is_row &&
+                                                 top.cells.size() == header.cells.size() &&
+                                                 top.cells.size() > rows[0]->cells.size())
+      rows = RowsOfWidth(std::span(records_).subspan(index + 1), top.cells.size());
     TextLayout layout = Start(header, rows);
     const bool fits = NameColumns(header, rows, hints_, layout);
     const std::size_t hinted =

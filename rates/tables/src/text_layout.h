@@ -20,8 +20,7 @@ struct TextLayout {
   std::string_view header = {};
   std::vector<Extent> name_extents = {};   // If the table is aligned and each column has a name.
   std::vector<Extent> field_extents = {};  // If the whole rows line up.
-  std::size_t index_columns = 0;  // So many come first, in which a blank repeats the cell above.
-  std::size_t first_numeric = 0;  // The first column that holds numbers.
+  std::size_t first_numeric = 0;           // The first column that holds numbers.
   std::size_t text_fields = 0;
   // Those that a first row has, if it lacks the local orders. Empty if there are none of those.
   std::vector<std::size_t> main_fields = {};

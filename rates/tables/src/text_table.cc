@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <memory>
 #include <numeric>
@@ -20,29 +21,34 @@ constexpr std::size_t kNoColumn = -1;
 // One pass over the body of a table, which puts each record's cells into their columns.
 class BodyScan {
  public:
-  BodyScan(const TextLayout& layout, const std::string& name, bool strict)
+  BodyScan(const TextLayout& layout, const std::string& name, const TableHints& hints)
       : layout_(layout),
         name_(name),
-        strict_(strict),
+        hints_(hints),
+        strict_(hints.strict),
         reader_(layout.body, layout.separator, name, layout.body_line),
         column_of_(layout.names.size()),
         row_(layout.names.size()) {
     std::iota(column_of_.begin(), column_of_.end(), 0);
     for (std::size_t k = 0; k < layout.names.size(); ++k) {
-      if (!layout.names[k].empty()) columns_.emplace(Normalized(layout.names[k]), k);
+      if (!layout.names[k].empty()) columns_[Normalized(layout.names[k])] = k;
+      if (!layout.names[k].empty()) columns_.emplace(WithoutUnits(layout.names[k]), k);
     }
   }
 
   Notes Run(const RowVisitor& visit) {
     bool more = true;
-    while (more && reader_.Next()) {
-      if (reader_.is_comment() || reader_.text() == layout_.header) {
-        if (!reader_.is_comment()) FollowHeader(layout_.names);
+    for (std::size_t next = 0; more && reader_.Next(); next = reader_.next_line()) {
+      after_blank_ = after_blank_ || (rows_ > 0 && !strict_ && reader_.line() > next);
+      if (reader_.text() == layout_.header) {
+        FollowHeader(layout_.names);
+      } else if (reader_.is_comment()) {
+        TakeHeader(reader_.cells());
       } else if (Arrange()) {
-        RepeatIndex();
         more = visit({reader_.line(), row_});
         ++rows_;
-        begins_block_ = false;
+        begins_block_ = after_blank_ = false;
+        other_width_ = 0;
       }
     }
     if (more && 2 * numbered_prose_ < rows_ && !doubtful_line_.empty())
@@ -51,6 +57,7 @@ class BodyScan {
     if (layout_.lines_above > 0)
       notes.push_back(fmt::format("Lines skipped above the table: {}.", layout_.lines_above));
     headers_.Report("Further headers, whose blocks were all read as one table", notes);
+    others_.Report("Rows of another table skipped", notes);
     prose_.Report("Lines of text skipped", notes);
     short_.Report("Short rows, whose last cells were taken as empty", notes);
     cut_off_.Report("A last row that is cut off was skipped", notes);
@@ -63,24 +70,56 @@ class BodyScan {
   // Files that were joined repeat their header, and may order their columns differently.
   template <typename Names>
   void FollowHeader(const Names& names) {
-    headers_.Add(reader_.line());
     begins_block_ = true;
+    after_blank_ = false;
+    const bool is_realigned = reader_.text() != layout_.header;
+    name_extents_ = is_realigned ? reader_.Extents() : layout_.name_extents;
+    field_extents_ = is_realigned ? std::vector<Extent>() : layout_.field_extents;
     column_of_.clear();
     for (const auto& name : names) {
-      const auto column = columns_.find(Normalized(name));
+      auto column = columns_.find(Normalized(name));
+      if (column == columns_.end()) column = columns_.find(WithoutUnits(name));
       const std::size_t place = column_of_.size();
       const bool stays = place < row_.size() && layout_.names[place] == name;
       const std::size_t moved = column == columns_.end() ? kNoColumn : column->second;
       column_of_.push_back(stays ? place : moved);
     }
+    // Without a column that is wanted, it heads another table.
+    is_other_ = false;
+    for (std::size_t k = 0; k < row_.size() && !strict_; ++k) {
+      if (CountNames(hints_) == 0 || CountHinted(hints_, {layout_.names[k]}) > 0)
+        is_other_ = is_other_ || !Contains(column_of_, k);
+    }
+    if (!is_other_) headers_.Add(reader_.line());
   }
 
-  [[nodiscard]] bool IsHeader(std::span<const std::string_view> cells) const {
+  // False if the line is no header. One with other names has the first word and the length of the
+  // table's own, or is parted from its rows by a blank line and cannot be a title.
+  bool TakeHeader(std::span<const std::string_view> cells) {
+    if (cells.empty() || std::ranges::any_of(cells, IsNumber)) return false;
+    const std::string own = WithoutUnits(layout_.header);
+    const std::string line = WithoutUnits(reader_.text());
     const auto is_name = [&](std::string_view cell) { return columns_.contains(Normalized(cell)); };
     const auto names = static_cast<std::size_t>(std::ranges::count_if(cells, is_name));
-    return (cells.size() == column_of_.size() ? names > 0
-                                              : names > 1 && 2 * names > cells.size()) &&
-           std::ranges::none_of(cells, IsNumber);
+    const bool is_alike = !own.empty() && line.starts_with(own.substr(0, own.find(' ') + 1)) &&
+                          own.find(' ') != kNone &&
+                          std::ranges::count(line, ' ') == std::ranges::count(own, ' ') &&
+                          reader_.is_comment() == Trim(layout_.header).starts_with('#');
+    const bool stands_apart =
+        after_blank_ && !IsAligned(layout_.separator) && std::ranges::all_of(cells, IsWord);
+    bool heads = cells.size() == column_of_.size() ? names > 0 || stands_apart
+                                                   : names > 1 && 2 * names > cells.size();
+    if (reader_.is_comment()) heads = names > 1 && names == cells.size();
+    if (line == own && !own.empty()) {
+      FollowHeader(layout_.names);
+    } else if (heads || is_alike) {
+      FollowHeader(cells);
+    } else {
+      if (after_blank_ || (cells.size() > 1 && !IsAligned(layout_.separator)))
+        other_width_ = cells.size();
+      return false;
+    }
+    return true;
   }
 
   // False if the record is no row.
@@ -90,16 +129,19 @@ class BodyScan {
       cells = cells.first(cells.size() - 1);
     const bool starts_as_row =
         layout_.first_numeric < cells.size() && IsNumber(cells[layout_.first_numeric]);
-    if (!starts_as_row && IsHeader(cells)) {
-      FollowHeader(cells);
-      return false;
-    }
+    if (!starts_as_row && TakeHeader(cells)) return false;
+    if (is_other_) return Skip(others_);
     std::ranges::fill(row_, std::string_view());
     if (!strict_ && IsDiagnostic(cells, starts_as_row)) return Skip(prose_);
     if (cells.size() != column_of_.size()) {
       if (strict_) RejectWidth(cells.size());
+      if (cells.size() == other_width_) return Skip(others_);
+      // As the report that closes a solver's output.
+      if (after_blank_ && !cells.empty() && !starts_as_row && IsWord(cells[0]) &&
+          layout_.first_numeric == 0)
+        return Skip(prose_);
       if (cells.size() < column_of_.size() &&
-          (PlaceUnder(layout_.name_extents, cells) || PlaceUnder(layout_.field_extents, cells) ||
+          (PlaceUnder(name_extents_, cells) || PlaceUnder(field_extents_, cells) ||
            PlaceWithoutOrders(cells)))
         return true;
       if (!starts_as_row && !MayBeRow(cells)) return Skip(prose_);
@@ -160,13 +202,6 @@ class BodyScan {
     return true;
   }
 
-  void RepeatIndex() {
-    index_.resize(layout_.index_columns);
-    std::size_t k = 0;
-    for (; k + 1 < index_.size() && row_[k].empty(); ++k) row_[k] = index_[k];
-    for (; k < index_.size(); ++k) index_[k] = row_[k];
-  }
-
   // Where single spaces part the cells, two stand around an empty one, which need not be the last.
   [[nodiscard]] bool HasGap() const {
     const auto has_two = [](std::string_view line) {
@@ -203,7 +238,9 @@ class BodyScan {
 
   // In an aligned table only their places show which cells are empty.
   bool PlaceUnder(const std::vector<Extent>& names, std::span<const std::string_view> cells) {
-    if (names.size() != row_.size() || std::ranges::count_if(cells, IsNumber) == 0) return false;
+    if (names.size() != row_.size() || column_of_.size() != row_.size() ||
+        std::ranges::count_if(cells, IsNumber) == 0)
+      return false;
     const std::vector<Extent> extents = reader_.Extents();
     // Single spaces line up by chance.
     if (reader_.text().find("  ") == std::string_view::npos) return false;
@@ -213,7 +250,8 @@ class BodyScan {
       const auto column = static_cast<std::size_t>(name - names.begin());
       const bool under_one = name != names.end() && name->begin < extents[k].end &&
                              (name + 1 == names.end() || (name + 1)->begin >= extents[k].end);
-      if (!under_one || (k > 0 && column == columns.back())) return false;
+      if (!under_one || (k > 0 && column == columns.back()) || column_of_.at(column) != column)
+        return false;
       columns.push_back(column);
     }
     for (std::size_t k = 0; k < cells.size(); ++k) row_[columns[k]] = cells[k];
@@ -237,18 +275,25 @@ class BodyScan {
 
   const TextLayout& layout_;
   const std::string& name_;
+  const TableHints& hints_;
   bool strict_;
   RecordReader reader_;
   std::map<std::string, std::size_t> columns_;  // By normalized name.
   std::vector<std::size_t> column_of_;          // For each cell of a record.
   std::vector<std::string_view> row_;
   std::vector<std::string_view> uncommented_;
-  std::vector<std::string> index_;  // Of the row above.
+
   std::size_t rows_ = 0;
   bool begins_block_ = true;
+  bool after_blank_ = false;  // A blank line has come since the last row.
+  std::vector<Extent> name_extents_ = layout_.name_extents;
+  std::vector<Extent> field_extents_ = layout_.field_extents;
+  bool is_other_ = false;        // The last header was that of another table.
+  std::size_t other_width_ = 0;  // Of a line of words since the last row, which may head a table.
   std::size_t numbered_prose_ = 0;
   std::string doubtful_line_;
   LineTally headers_;
+  LineTally others_;
   LineTally prose_;
   LineTally short_;
   LineTally cut_off_;
@@ -275,7 +320,12 @@ Table ParseTextTable(std::string text, const std::string& name, const TableHints
   if (!hints.strict && (!found || in_header < CountNames(hints))) {
     const LogSigns signs = LookForLog(*kept, name, hints);
     if (signs.hinted > in_header || (!found && signs.names > 1))
-      return ParseLogTable(*kept, name, hints, signs);
+      return ParseLogTable(kept, name, hints, signs);
+    // reprex and knitr print every line of output as a comment.
+    std::string uncommented = '\n' + *kept;
+    for (const char* marker : {"\n#> ", "\n## "}) boost::replace_all(uncommented, marker, "\n");
+    if (uncommented.size() + 6 < kept->size())
+      return ParseTextTable(uncommented.substr(1), name, hints);
   }
   if (!found && hints.strict && !hints.single_column) {
     TableHints of_one_column = hints;
@@ -292,8 +342,10 @@ Table ParseTextTable(std::string text, const std::string& name, const TableHints
           .columns = layout.names,
           .why_unnamed = layout.why_unnamed,
           .has_semicolons = layout.separator == ';',
-          .scan = [kept, layout, name, strict = hints.strict](const RowVisitor& visit) {
-            return BodyScan(layout, name, strict).Run(visit);
+          .text = kept,
+          .header = layout.header,
+          .scan = [kept, layout, name, hints](const RowVisitor& visit) {
+            return BodyScan(layout, name, hints).Run(visit);
           }};
 }
 

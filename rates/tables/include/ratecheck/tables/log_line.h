@@ -12,7 +12,8 @@ struct LogLine {
   struct Pair {
     std::string_view name;
     std::string_view value;
-    bool assigned;  // By = or :, and not merely standing next to it.
+    bool assigned;               // By = or :, and not merely standing next to it.
+    std::string_view unit = {};  // A word that follows the value and names nothing.
   };
   std::vector<Pair> pairs;
   std::vector<std::string_view> numbers;   // Those without a name.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <memory>
 #include "ratecheck/input/files.h"
 #include "ratecheck/tables/numbers.h"
 
@@ -54,10 +55,18 @@ struct Table {
   std::string why_unnamed = {};           // If there is a header that could not be used.
   bool has_lines = true;
   bool has_semicolons = false;
-  bool has_own_run_counts = false;  // For each row, so that an empty cell is no lost run.
-  std::optional<std::size_t> label_column = {};     // In a log, for the words that name no value.
-  std::vector<Decimal> decimals = {};               // For each column.
-  std::map<std::size_t, Multiples> multiples = {};  // For those that have suffixes.
+  Decimal mark = Decimal::kUnknown;  // If its form has only one.
+  bool has_lists = false;            // Their entries are the columns times.1, times.2 and so on.
+  std::optional<std::size_t> label_column = {};  // In a log, for the words that name no value.
+  std::vector<Decimal> decimals = {};            // For each column.
+  std::vector<Spelling> spellings = {};
+  struct UnitColumn {
+    std::size_t column;
+    std::string common;  // The unit that values are given in. Empty if it may not be theirs.
+  };
+  std::map<std::size_t, UnitColumn> units = {};  // For values whose unit stands apart from them.
+  std::shared_ptr<const std::string> text = {};  // Of a form in which text may part the rows.
+  std::string_view header = {};
   // Returns what was passed over or assumed, for the user to see.
   std::function<Notes(const RowVisitor&)> scan = {};
 
@@ -66,10 +75,12 @@ struct Table {
   [[nodiscard]] std::string Label(std::size_t column) const;
   // Nothing for text. Throws if the cell could be either of two numbers.
   [[nodiscard]] std::optional<double> Number(const Row& row, std::size_t column) const;
+  // That of the value which Number gives. Empty if the table does not say.
+  [[nodiscard]] std::string_view UnitAt(const Row& row, std::size_t column) const;
 };
 
-// Sets how its columns spell their numbers, from their first cells.
-void FindSpellings(Table& table, Decimal decimal);
+// Sets how its columns spell their numbers and where their units are, from their first cells.
+void FindSpellings(Table& table, const TableHints& hints);
 
 Table ParseTable(std::string bytes, const std::string& name, const TableHints& hints = {});
 // The file may be gzipped, and "-" is standard input.
@@ -84,6 +95,8 @@ std::size_t CountNames(const TableHints& hints);
 // Whether a column of this name counts steps, epochs or the like.
 bool CountsProgress(std::string_view name);
 [[noreturn]] void RejectTooWide(std::string_view where);
+// Those of a terminal, such as colours.
+void RemoveEscapes(std::string& text);
 // The start of a cell, for a message.
 std::string Excerpt(std::string_view cell);
 
