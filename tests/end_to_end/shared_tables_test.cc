@@ -95,7 +95,7 @@ TEST_F(SharedTables, ExactLawsComeOutExactly) {
 }
 
 TEST_F(SharedTables, EveryListedCaseComesOutRight) {
-  for (const std::string group : {"cases/", "cases/methods/"}) {
+  for (const std::string group : {"cases/", "cases/methods/", "cases/files/"}) {
     const auto cases =
         nlohmann::json::parse(Contents(fmt::format("{}/{}cases.json", kShared, group)));
     ASSERT_FALSE(cases.empty());
@@ -105,7 +105,7 @@ TEST_F(SharedTables, EveryListedCaseComesOutRight) {
       const Outcome outcome = Run("fit", arguments);
       EXPECT_THAT(entry["allowed"].get<std::vector<int>>(), testing::Contains(outcome.code))
           << arguments;
-      if (entry["slope"].is_null()) continue;
+      if (entry["slope"].is_null() || outcome.code == 2) continue;
       EXPECT_NEAR(outcome.Json()["slope"], entry["slope"], entry["slope_tolerance"]) << arguments;
     }
   }

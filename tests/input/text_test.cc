@@ -4,6 +4,7 @@
 
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/files.h"
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 
 namespace ratecheck::rates {
@@ -16,6 +17,18 @@ TEST(Input, CountsMeanWhatTheySay) {
   for (const char* text : {"-1", "1.5", "", "nan", "1e30", "0x10", "7 runs"}) {
     EXPECT_THROW(ParseCount("n", text, 0, UINT64_MAX), InputError) << text;
   }
+}
+
+TEST(Input, PatternsFindGroupsAndReplaceEveryMatch) {
+  EXPECT_THAT(R"(^(\w+)=(\d+)?$)"_re.Find("a b\nn=\n"), testing::ElementsAre("n=", "n", ""));
+  EXPECT_FALSE(R"(\An=)"_re.IsIn("a b\nn=\n"));
+  std::string text = "1x2 30x4";
+  R"((\d+)x(\d+))"_re.ReplaceIn(text, "$2x$1");
+  EXPECT_EQ(text, "2x1 4x30");
+  // What a function returns is taken as it is.
+  "x"_re.ReplaceIn(text, [](const Pattern::Groups&) { return "$0"; });
+  EXPECT_EQ(text, "2$01 4$030");
+  EXPECT_TRUE(R"(\Aa*b)"_re.IsIn(std::string(10'000'000, 'a') + 'b'));
 }
 
 TEST(Input, ListsSplitOnlyOutsideBrackets) {

@@ -166,7 +166,6 @@ bool IsTheSameCurve(const Points& read, const Points& written) {
 }
 
 TEST(Forms, GiveTheSameCurveOrARefusalAndNeverAnotherCurve) {
-  int needless_refusals = 0;
   for (unsigned seed = 0; seed < 3000 && !HasFailure(); ++seed) {
     Writer writer(seed);
     const std::string text = writer.Text();
@@ -174,11 +173,9 @@ TEST(Forms, GiveTheSameCurveOrARefusalAndNeverAnotherCurve) {
       const std::vector<TableCurve> curves = Curves(text, writer.Request());
       EXPECT_TRUE(curves.size() == 1 && IsTheSameCurve(Means(curves[0]), writer.points())) << text;
     } catch (const BadData& refusal) {
-      needless_refusals += writer.IsAmbiguous() ? 0 : 1;
-      if (!writer.IsAmbiguous() && getenv("SHOW")) fmt::print("{}\n{}\n", refusal.what(), text);
+      EXPECT_TRUE(writer.IsAmbiguous()) << refusal.what() << '\n' << text;
     }
   }
-  EXPECT_EQ(needless_refusals, 0);
 }
 
 }  // namespace

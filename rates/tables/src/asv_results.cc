@@ -1,6 +1,5 @@
 // A result file of airspeed velocity. Each benchmark is a list whose items result_columns names,
 // and its results follow the Cartesian product of its parameters, with the last changing fastest.
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

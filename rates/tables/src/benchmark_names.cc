@@ -1,13 +1,10 @@
 // Benchmarks keep their sizes in their names. Here those become columns.
-#include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "formats.h"
 #include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
-#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 namespace {

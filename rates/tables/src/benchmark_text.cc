@@ -1,5 +1,4 @@
 // What go test -bench, criterion, cargo bench and Catch2 print.
-#include <fmt/format.h>
 
 #include <algorithm>
 

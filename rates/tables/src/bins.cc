@@ -73,17 +73,18 @@ std::vector<Reading> AverageInBins(const std::vector<Reading>& readings) {
   return averages;
 }
 
+std::vector<double> SizesOf(const std::vector<Reading>& readings) {
+  std::vector<double> sizes = Mapped(readings, &Reading::x);
+  return {sizes.begin(), std::ranges::unique(sizes).begin()};
+}
+
 Thinned ThinEvenly(const std::vector<Reading>& readings) {
   constexpr std::size_t kMostSizes = 1000;
-  const auto starts_size = [&](std::size_t i) {
-    return i == 0 || readings[i].x != readings[i - 1].x;
-  };
-  std::size_t left = 0;
-  for (std::size_t i = 0; i < readings.size(); ++i) left += starts_size(i) ? 1 : 0;
+  std::size_t left = SizesOf(readings).size();
   Thinned thinned{{}, std::max<std::size_t>((left + kMostSizes - 1) / kMostSizes, 1)};
   thinned.readings.reserve(readings.size() / thinned.stride);
   for (std::size_t i = 0; i < readings.size(); ++i) {
-    left -= starts_size(i) ? 1 : 0;
+    if (i == 0 || readings[i].x != readings[i - 1].x) --left;
     if (left % thinned.stride == 0) thinned.readings.push_back(readings[i]);
   }
   return thinned;

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
-#include "formats.h"
 #include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 #include "readings.h"

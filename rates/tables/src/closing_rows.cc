@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "ratecheck/verify/lists.h"
 #include "readings.h"
 
 namespace ratecheck::rates {

@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <set>
 
-#include "formats.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/pattern.h"
 #include "ratecheck/tables/columns.h"
@@ -98,10 +96,9 @@ ColumnRoles FindRoles(const Table& table, const CurveRequest& request) {
   for (const std::string& name : request.groups) {
     if (name == "file" && !ColumnNamed(table, name)) {
       roles.by_file = true;
-      continue;
+    } else {
+      Append(roles.groups, FindColumns(table, name));
     }
-    const std::vector<std::size_t> columns = FindColumns(table, name);
-    Append(roles.groups, columns);
   }
   if (!request.stderr_column.empty()) {
     roles.error = FindColumn(table, request.stderr_column);

@@ -1,11 +1,11 @@
 #include "ratecheck/tables/columns.h"
 
-#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "formats.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "text_layout.h"
@@ -77,13 +77,9 @@ Columns Matching(const Table& table, const std::string& name) {
 Columns FindColumns(const Table& table, const std::string& name) {
   Columns columns = Matching(table, name);
   if (!columns.empty()) return columns;
-  if (name.find(',') == std::string::npos) RejectColumn(table, name);
-  for (std::size_t start = 0; start <= name.size();) {
-    const std::size_t end = std::min(name.find(',', start), name.size());
-    const Columns more = FindColumns(table, name.substr(start, end - start));
-    Append(columns, more);
-    start = end + 1;
-  }
+  if (name.find(',') == kNone || Pieces(name, ",").empty()) RejectColumn(table, name);
+  for (const std::string_view part : Pieces(name, ","))
+    Append(columns, FindColumns(table, std::string(part)));
   return columns;
 }
 

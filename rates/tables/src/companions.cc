@@ -1,11 +1,10 @@
-#include "text_layout.h"
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
 
 #include "ratecheck/tables/numbers.h"
 #include "ratecheck/verify/lists.h"
+#include "text_layout.h"
 
 namespace ratecheck::rates {
 namespace {

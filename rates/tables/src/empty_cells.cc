@@ -1,10 +1,9 @@
-#include "repeats.h"
-
 #include <cmath>
 #include <map>
 #include <set>
 
 #include "ratecheck/verify/judgement.h"
+#include "repeats.h"
 
 namespace ratecheck::rates {
 namespace {
@@ -12,14 +11,6 @@ namespace {
 template <typename Rows>
 auto AtSize(const Rows& rows, double x) {
   return std::ranges::equal_range(rows, x, {}, &Rows::value_type::x);
-}
-
-std::vector<double> SizesOf(const std::vector<Reading>& readings) {
-  std::vector<double> sizes;
-  for (const Reading& reading : readings) {
-    if (sizes.empty() || sizes.back() != reading.x) sizes.push_back(reading.x);
-  }
-  return sizes;
 }
 
 Replicate Diverged(double size, std::uint64_t run) { return {size, run, 0, true}; }

@@ -4,9 +4,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-
-#include <cstddef>
 #include <vector>
+
 #include "ratecheck/tables/numbers.h"
 #include "ratecheck/tables/sheet.h"
 #include "ratecheck/tables/table.h"
@@ -85,8 +84,6 @@ class Gaps {
   std::string_view rest_;
   std::size_t line_ = 1;
 };
-
-// What a log's columns need once all its lines are read.
 
 inline constexpr const char* kLabelColumn = "label";
 

@@ -1,9 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <memory>
-#include <utility>
-
 #include "formats.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/pattern.h"

@@ -1,11 +1,10 @@
-#include "text_layout.h"
-
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+
 #include "ratecheck/input/pattern.h"
 #include "ratecheck/verify/lists.h"
+#include "text_layout.h"
 
 namespace ratecheck::rates {
 namespace {

@@ -1,13 +1,9 @@
-#include <fmt/format.h>
-
 #include <algorithm>
-
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <ranges>
 #include <set>
 
-#include <boost/algorithm/string/replace.hpp>
-#include "formats.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "ratecheck/tables/columns.h"

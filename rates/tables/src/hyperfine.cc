@@ -1,10 +1,8 @@
 // With --ignore-failure, hyperfine times runs that failed like any other.
-#include <fmt/format.h>
 
 #include <map>
 
 #include "formats.h"
-#include "ratecheck/verify/lists.h"
 
 namespace ratecheck::rates {
 

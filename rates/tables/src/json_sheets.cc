@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
+
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"

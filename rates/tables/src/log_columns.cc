@@ -1,9 +1,7 @@
-#include "formats.h"
-
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
+
+#include "formats.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 

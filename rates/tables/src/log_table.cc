@@ -1,8 +1,6 @@
 // A log as a table: a row for each line with a hinted name, and a column for each name.
-#include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 #include <map>
 #include <utility>
 

@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-
 #include <cmath>
-#include <utility>
 
 #include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"

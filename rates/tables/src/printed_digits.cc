@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -8,8 +6,7 @@
 namespace ratecheck::rates {
 
 void DropUnresolvedEnd(std::vector<Reading>& readings, const std::string& quantity, Notes& notes) {
-  constexpr double kFewestUnits =
-      4.5;  // Of the last digit. A smaller value may be off by over 10%.
+  constexpr double kFewestUnits = 4.5;  // Of the last digit. Fewer may be off by over 10%.
   const bool falls = readings.front().y > readings.back().y;
   const auto at = [&](std::size_t k) { return readings[falls ? k : readings.size() - 1 - k]; };
   int decimals = 0;

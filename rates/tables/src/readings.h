@@ -1,14 +1,13 @@
 // The stage between a table's rows and its curves: values by group, size and run.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <array>
-#include <cstddef>
-#include "ratecheck/tables/table.h"
+#include "formats.h"
 #include "ratecheck/tables/table_curves.h"
 
 namespace ratecheck::rates {
@@ -98,6 +97,8 @@ bool IsBestSoFar(const std::string& quantity, const std::vector<Reading>& readin
 // others have, and says so.
 void DropUnresolvedEnd(std::vector<Reading>& readings, const std::string& quantity, Notes& notes);
 
+// Each once, of readings that are sorted by size.
+std::vector<double> SizesOf(const std::vector<Reading>& readings);
 // At most kMostUnbinned sizes stay as they are. `readings` are sorted by size.
 inline constexpr std::size_t kMostUnbinned = 100;
 std::vector<Reading> AverageInBins(const std::vector<Reading>& readings);
@@ -109,8 +110,6 @@ struct Thinned {
   std::size_t stride;
 };
 Thinned ThinEvenly(const std::vector<Reading>& readings);
-
-// Keeps a table's closing rows, such as Total or mean, apart from its measurements.
 
 // As Table::scan, but without the last rows if one of `label_columns` names a summary in each. A
 // label that comes twice there is a curve's, as "median" may be.

@@ -1,16 +1,11 @@
 #include "records.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
 
 #include "formats.h"
 #include "ratecheck/input/errors.h"
-#include "ratecheck/input/text.h"
-
 #include "ratecheck/input/pattern.h"
-#include "ratecheck/tables/table.h"
+#include "ratecheck/input/text.h"
 
 namespace ratecheck::rates {
 namespace {

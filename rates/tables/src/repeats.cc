@@ -2,12 +2,12 @@
 
 #include <bit>
 #include <boost/sort/spreadsort/integer_sort.hpp>
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <ranges>
 #include <utility>
 
-#include <cmath>
 #include "ratecheck/verify/judge.h"
 #include "ratecheck/verify/statistics.h"
 
@@ -72,10 +72,9 @@ std::optional<Reading> SecondStart(std::vector<Reading>& readings,
   return std::nullopt;
 }
 
-// If the worse seeds stop first, the mean of the rest falls faster than any run does.
-
 namespace {
 
+// If the worse seeds stop first, the mean of the rest falls faster than any run does.
 // Student's test at 1%, on the logarithms where there are any.
 bool StoppersDiffer(std::span<const Reading> here, std::span<const Reading> next) {
   const bool positive = std::ranges::all_of(here, [](const Reading& r) { return r.y > 0; });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <utility>
+
 #include "ratecheck/input/errors.h"
 
 namespace ratecheck::rates {

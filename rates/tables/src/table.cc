@@ -1,7 +1,6 @@
 #include "ratecheck/tables/table.h"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <utility>
 

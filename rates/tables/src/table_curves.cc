@@ -1,7 +1,5 @@
 #include "ratecheck/tables/table_curves.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -28,7 +26,6 @@ class CurveReader {
     RepeatLabels(table, roles_);
     if (roles_.x) AddBlockColumns(table, *roles_.x, request_.Hints());
     roles_ = FindRoles(table, request_);
-
     std::vector<std::size_t> before =
         Mapped(series_, [&](const Series& series) { return series.readings.size(); });
     const auto file = static_cast<std::uint32_t>(files_.size());
@@ -271,8 +268,7 @@ class CurveReader {
       stride *= thinned.stride;
       if (stride > 1) notes.push_back(fmt::format("Only one size in {} was read.", stride));
     }
-    std::size_t sizes = 0;
-    ForEachStretch(readings, SameSize, [&](std::span<Reading>) { ++sizes; });
+    const std::size_t sizes = SizesOf(readings).size();
     const bool binned = !even && sizes > kMostUnbinned;
     const bool several = independent || !request_.seed_column.empty() || roles_.y_are_seeds ||
                          (files_.size() > 1 && !roles_.by_file) || readings.size() > sizes;
@@ -309,8 +305,8 @@ class CurveReader {
   }
 
   static Curve OfMeans(const Rows& readings) {
-    const auto column = [&](double Reading::*part) { return Mapped(readings, part); };
-    return Curve::FromMeans(column(&Reading::x), column(&Reading::y), column(&Reading::error));
+    return Curve::FromMeans(Mapped(readings, &Reading::x), Mapped(readings, &Reading::y),
+                            Mapped(readings, &Reading::error));
   }
 
   static Curve OfRuns(const Rows& readings, std::vector<Replicate> runs) {

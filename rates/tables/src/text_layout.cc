@@ -8,6 +8,7 @@
 #include <set>
 #include <tuple>
 #include <utility>
+
 #include "ratecheck/tables/numbers.h"
 #include "ratecheck/verify/lists.h"
 
@@ -41,7 +42,7 @@ std::vector<const Record*> RowsOf(std::span<const Record> records) {
   // "Iterations: 12" may be as wide as the rows that it stands between.
   std::vector<const Record*> rows = RowsOfWidth(records, width);
   const auto is_message = [](const Record* row) {
-    return row->cells[0].ends_with(':') && IsWord(row->cells[0]);
+    return std::ranges::any_of(row->cells, [](auto& c) { return c.ends_with(':') && IsWord(c); });
   };
   if (!std::ranges::all_of(rows, is_message)) std::erase_if(rows, is_message);
   return rows;

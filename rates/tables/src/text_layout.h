@@ -3,11 +3,11 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <span>
 #include "ratecheck/tables/table.h"
 #include "records.h"
 
@@ -37,7 +37,6 @@ std::optional<TextLayout> FindLayout(std::string_view text, const std::string& n
                                      const TableHints& hints);
 
 // The first records of a text, split by one separator, as evidence for its layout.
-
 struct Record {
   std::vector<std::string> cells;
   std::vector<Extent> extents;
@@ -58,8 +57,6 @@ bool IsWord(std::string_view cell);
 std::vector<Record> Sample(std::string_view text, char separator, const std::string& name,
                            std::size_t fewest_cells = 2);
 
-// Tells which of a header's names belongs to which column of the rows below it.
-
 // As "error" does in "L2 error", and "(ms)" in "time (ms)".
 bool EndsAHeading(const std::string& word);
 
@@ -74,12 +71,10 @@ void NameStackedColumns(std::span<const Record> lines, TextLayout& layout, std::
 // What each field covers in any row. Empty unless the table is aligned, and no two fields overlap.
 std::vector<Extent> FieldExtents(SampledRows rows);
 
-// Finds the fields of an aligned table that only accompany the one to their left, and so may have
-// no heading of their own: an uncertainty, a number in brackets, or the local order of an error.
-
 bool IsPlusMinus(std::string_view cell);
 
-// For each field.
+// For each field of an aligned table, whether it only accompanies the one to its left, and so may
+// have no heading: an uncertainty, a number in brackets, or the local order of an error.
 std::vector<bool> FindCompanions(SampledRows rows);
 
 }  // namespace ratecheck::rates

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
@@ -7,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "formats.h"
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/text.h"
 #include "readings.h"

@@ -1,8 +1,7 @@
 // Units that stand apart from their values: in another cell, or in the text above a block.
 #include <algorithm>
-#include <array>
+#include <utility>
 
-#include "formats.h"
 #include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 #include "readings.h"
@@ -139,9 +138,11 @@ void FindUnits(Table& table, const ColumnSamples& samples, const TableHints& hin
   for (std::size_t k = 0; k < samples.size(); ++k) {
     const std::string name = Normalized(table.columns[k]);
     const auto known = std::ranges::count_if(samples[k], IsUnit);
-    const auto filled = std::ssize(samples[k]) - std::ranges::count_if(samples[k], IsMissing);
-    if (filled > 0 && k != table.label_column && std::ranges::none_of(samples[k], IsNumber) &&
-        (name.ends_with("unit") || name.ends_with("units") || known >= (name.empty() ? 1 : filled)))
+    const auto numbers = std::ranges::count_if(samples[k], IsNumber);  // Of a stray line, if few.
+    const auto words =
+        std::ssize(samples[k]) - std::ranges::count_if(samples[k], IsMissing) - numbers;
+    if (words > numbers && k != table.label_column &&
+        (name.ends_with("unit") || name.ends_with("units") || known >= (name.empty() ? 1 : words)))
       ShareOut(table, samples, k, hints);
   }
   if (!table.header.empty() && samples.size() <= kMostColumnsWithUnits)

@@ -2,17 +2,18 @@
 // throws BadData, naming the file, the line and the fix.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <fmt/format.h>
-#include <memory>
 #include "ratecheck/input/files.h"
 #include "ratecheck/tables/numbers.h"
 
@@ -101,7 +102,6 @@ void RemoveEscapes(std::string& text);
 std::string Excerpt(std::string_view cell);
 
 // Counts the rows that were treated in one special way, for a note.
-
 class LineTally {
  public:
   void Add(std::size_t place) {
