@@ -20,6 +20,7 @@ void ExpectRefusal(const std::string& text, const char* cause, const CurveReques
 TEST(Units, AreAppliedWhereverTheyStand) {
   for (const char* text :
        {"n err\n1 900 ms\n2 2 s\n4 1 min\n", "n,err,unit\n1,900,ms\n2,2,s\n4,1,min\n",
+        "(n),err,Units\n1,900,ms/op\n2,2,s/op\n4,60,s/op\n",
         "n=1 err=900 ms\nn=2 err=2 s\nn=4 err=1 min\n",
         "n=1 err=0m0.9s\nn=2 err=0:02\nn=4 err=1min 0s\n",
         "n,err (ms)\n1,900\nn,err (s)\n2,2\n4,60\n"}) {
@@ -33,6 +34,9 @@ TEST(Units, AreAppliedWhereverTheyStand) {
 TEST(Units, ThatVaryAndCannotBeConvertedAreRefused) {
   ExpectRefusal("n,err,unit\n1,900,ticks\n2,2,beats\n4,9,beats\n", "t:3: err goes with 'beats'");
   ExpectRefusal("n,err,unit\n1,900,ms\n2,2,kg\n4,9,kg\n", "give err in one unit");
+  const std::string blocks = "n,err (ticks)\n10,0.5\n100,0.25\n1000,0.125\nn,err (beats)\n2000,9\n";
+  ExpectRefusal(blocks, "t:5: 'err (beats)' heads these rows");
+  EXPECT_EQ(Means(Curves(blocks, {.y = {"err (ticks)"}})[0]), kPoints);
 }
 
 TEST(Blocks, UnderTheirOwnTitlesAreCurvesOfTheirOwn) {

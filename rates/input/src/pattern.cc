@@ -18,15 +18,21 @@ Pattern::Groups GroupsOf(const xp::cmatch& match) {
 
 struct Pattern::Compiled {
   xp::cregex regex;
+  // A search would try every start, though only the first can match.
+  xp::regex_constants::match_flag_type flags;
 };
 
 Pattern::Pattern(std::string_view expression)
-    : compiled_(std::make_shared<Compiled>(Compiled{xp::cregex::compile(
-          expression.data(), expression.size(), xp::regex_constants::not_dot_newline)})) {}
+    : compiled_(std::make_shared<Compiled>(
+          Compiled{xp::cregex::compile(expression.data(), expression.size(),
+                                       xp::regex_constants::not_dot_newline),
+                   expression.starts_with("\\A") ? xp::regex_constants::match_continuous
+                                                 : xp::regex_constants::match_default})) {}
 
 Pattern::Groups Pattern::Find(std::string_view text) const {
   thread_local xp::cmatch match;  // Its room is used again.
-  const bool found = xp::regex_search(text.begin(), text.end(), match, compiled_->regex);
+  const bool found =
+      xp::regex_search(text.begin(), text.end(), match, compiled_->regex, compiled_->flags);
   return found ? GroupsOf(match) : Groups();
 }
 

@@ -1,5 +1,4 @@
 // Benchmarks keep their sizes in their names. Here those become columns.
-
 #include <utility>
 
 #include "formats.h"
@@ -77,8 +76,7 @@ void AddMissingSettingsFromNames(Table& table, const TableHints& hints) {
   table.scan([&](const Row& row) {
     for (std::size_t k = 0; k < row.cells.size() && !column; ++k) {
       if (IsNumber(row.cells[k])) continue;
-      std::vector<std::string> names;
-      for (const auto& part : PartsOf(row.cells[k])) names.push_back(part.first);
+      std::vector<std::string> names = Mapped(PartsOf(row.cells[k]), &Parts::value_type::first);
       if (names.size() < 2 || CountHinted(settings, names) == 0) continue;
       Append(names, table.columns);
       if (CountHinted(settings, names) > found) column = k;

@@ -75,7 +75,8 @@ std::vector<Reading> AverageInBins(const std::vector<Reading>& readings) {
 
 std::vector<double> SizesOf(const std::vector<Reading>& readings) {
   std::vector<double> sizes = Mapped(readings, &Reading::x);
-  return {sizes.begin(), std::ranges::unique(sizes).begin()};
+  sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
+  return sizes;
 }
 
 Thinned ThinEvenly(const std::vector<Reading>& readings) {

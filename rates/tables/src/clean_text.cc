@@ -26,9 +26,9 @@ void RejectOtherFormats(std::string_view bytes, const std::string& name) {
                                     {"<?xml"sv, "XML"}}) {
     if (bytes.starts_with(start)) RejectData(name, "it is {}; export the table as CSV", kind);
   }
-  if (bytes.substr(0, 64).find("brain.Event") != std::string_view::npos)
+  if (bytes.substr(0, 64).find("brain.Event") != kNone)
     RejectData(name, "it is a TensorBoard event file; download the scalar as CSV or JSON");
-  if (bytes.substr(0, 4096).find(" Time             CPU   Iterations") != std::string_view::npos)
+  if (bytes.substr(0, 4096).find(" Time             CPU   Iterations") != kNone)
     RejectData(
         name,
         "it is Google Benchmark's rounded console output; run it with --benchmark_format=json");
@@ -36,7 +36,7 @@ void RejectOtherFormats(std::string_view bytes, const std::string& name) {
 
 void UnifyLineEndings(std::string& text) {
   std::size_t kept = text.find('\r');
-  if (kept == std::string::npos) return;
+  if (kept == kNone) return;
   for (std::size_t at = kept; at < text.size(); ++at) {
     if (text[at] != '\r' || text[at + 1] != '\n') text[kept++] = text[at] == '\r' ? '\n' : text[at];
   }
@@ -82,7 +82,8 @@ std::string CleanText(std::string bytes, const std::optional<std::string>& encod
   const auto has = [&](const char* sign) { return text.find(sign) != kNone; };
   // A progress bar goes back to the start of its line for each drawing, and the last one counts.
   // A file that is one such line throughout has nothing else to show, and keeps them all.
-  if (has("\n\b") || (has("\n\r") && R"(\n\r[^\n][\s\S]*\n\r[^\n])"_re.IsIn(text)))
+  if ((has("\b") && has("\n\b")) ||
+      (has("\r") && has("\n\r") && R"(\n\r[^\n][\s\S]*\n\r[^\n])"_re.IsIn(text)))
     R"((\A|\n)(?:[\r\x08][^\n]*)?[\r\x08](?= *[^ \r\x08\n]))"_re.ReplaceIn(text, "$1");
   UnifyLineEndings(text);
   if (text.starts_with("```")) "^```.*"_re.ReplaceIn(text, "");

@@ -30,8 +30,7 @@ Notes ScanWithoutClosingRows(const Table& table, const std::vector<std::size_t>&
     }
     for (const Held& earlier : std::exchange(held, {})) {
       of_curves.push_back(earlier.label);
-      const std::vector<std::string_view> cells(earlier.cells.begin(), earlier.cells.end());
-      visit({earlier.place, cells});
+      visit({earlier.place, Cells(earlier.cells.begin(), earlier.cells.end())});
     }
     return visit(row);
   });

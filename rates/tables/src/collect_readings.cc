@@ -66,7 +66,6 @@ class Collector {
                       "label to part them.",
                       Excerpt(labels_[0]), Excerpt(labels_[1])));
     }
-
     if (const std::string name = roles_.error ? Normalized(table_.Label(*roles_.error)) : "";
         name.ends_with("std") || name.ends_with("dev") || name == "sd")
       notes.push_back(
@@ -118,7 +117,7 @@ class Collector {
     // mistyped size or the header of another table.
     const bool has_value =
         std::ranges::any_of(roles_.y, [&](std::size_t k) { return IsNumber(row.cells[k]); });
-    if (has_value && cell.find_first_of("0123456789#") != std::string_view::npos)
+    if (has_value && cell.find_first_of("0123456789#") != kNone)
       RejectCell(row, *roles_.x, "a number");
     const char* fix = "mend it, or give each table a file of its own";
     if (table_.columns[*roles_.x].empty())
@@ -178,7 +177,7 @@ class Collector {
   void AddValue(const Row& row, std::size_t column, double x, double y) {
     CheckSize(row, x);
     WatchLabel(row);
-    if (added_ < 2) has_remarks_ |= StartOfRemark(row.cells[column]) != std::string_view::npos;
+    if (added_ < 2) has_remarks_ |= StartOfRemark(row.cells[column]) != kNone;
     Series& series = SeriesOf(row, column);
     if (roles_.x) CheckUnit(row, *roles_.x, series.readings.empty(), series.units[0]);
     CheckUnit(row, column, series.readings.empty(), series.units[1]);
@@ -189,6 +188,7 @@ class Collector {
   }
 
   void CheckUnit(const Row& row, std::size_t column, bool is_first, std::string& earlier) const {
+    if (table_.units.empty()) return;
     const std::string_view unit = table_.UnitAt(row, column);
     if (is_first) earlier = unit;
     if (unit.empty() || earlier.empty() || unit == earlier) return;
@@ -212,8 +212,7 @@ class Collector {
   }
 
   [[nodiscard]] bool LacksLabel(const Row& row) const {
-    const auto is_empty = [&](std::size_t k) { return IsMissing(row.cells[k]); };
-    return std::ranges::any_of(roles_.groups, is_empty);
+    return std::ranges::any_of(roles_.groups, [&](auto k) { return IsMissing(row.cells[k]); });
   }
 
   void AddAtZero(const Row& row, std::size_t column, double y) {

@@ -4,6 +4,7 @@
 
 #include "ratecheck/input/errors.h"
 #include "ratecheck/input/pattern.h"
+#include "ratecheck/input/text.h"
 #include "ratecheck/tables/columns.h"
 #include "readings.h"
 
@@ -19,7 +20,7 @@ std::optional<std::size_t> GuessSeedColumn(const Table& table, const ColumnRoles
     for (std::size_t k = 0; k < table.columns.size() && !seed; ++k) {
       const bool free = k != roles.x && !roles.is_value[k] && !Contains(roles.groups, k);
       const std::string& name = table.columns[k];
-      if (free && NamesASeed(name) && name.find_first_of("0123456789") == std::string::npos &&
+      if (free && NamesASeed(name) && name.find_first_of("0123456789") == kNone &&
           (IsNumber(row.cells[k]) || NamesASeed(row.cells[k]) ||
            (Normalized(name) == "seed" && !IsMissing(row.cells[k]))))
         seed = k;

@@ -32,8 +32,7 @@ bool IsBandCopy(std::string_view name) {
 Columns Named(const Table& table, std::string_view name) {
   Columns exact = Where(table, [&](const std::string& c) { return c == Trim(name); });
   if (!exact.empty()) return exact;
-  const std::string plain = Normalized(name);
-  return Where(table, [&](const std::string& c) { return Normalized(c) == plain; });
+  return Where(table, [plain = Normalized(name)](auto& c) { return Normalized(c) == plain; });
 }
 
 Columns Matching(const Table& table, const std::string& name) {
@@ -105,13 +104,13 @@ RowFilter::RowFilter(const Table& table, const std::vector<std::string>& conditi
 // A name may itself hold = or <, so the relation is the first that has a column's name before it.
 RowFilter::Condition RowFilter::Parse(const std::string& text) const {
   std::size_t at = text.find_first_of(kRelationSigns, 1);
-  for (std::size_t later = at; later != std::string::npos;
+  for (std::size_t later = at; later != kNone;
        later = text.find_first_of(kRelationSigns, later + 1)) {
     if (!ColumnNamed(table_, text.substr(0, later))) continue;
     at = later;
     break;
   }
-  if (at == std::string::npos || (text[at] == '!' && text[at + 1] != '=' && text[at + 1] != '~'))
+  if (at == kNone || (text[at] == '!' && text[at + 1] != '=' && text[at + 1] != '~'))
     Reject("", "'{}' is no condition; write one such as model=small, 'lr<=0.1' or 'name~a*'", text);
   const std::size_t length = text[at] == '!' || (text[at] != '~' && text[at + 1] == '=') ? 2 : 1;
   std::string_view value = Trim(std::string_view(text).substr(at + length));

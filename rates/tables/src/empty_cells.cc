@@ -94,9 +94,7 @@ std::vector<Replicate> DivergedAtEnd(const std::vector<Reading>& readings,
   }
   if (beyond.empty()) return {};
   // The first such size says it all.
-  const auto gap = [&](const Replicate& run) {
-    return std::max(run.size - greatest, least - run.size);
-  };
+  const auto gap = [&](const auto& run) { return std::max(run.size - greatest, least - run.size); };
   const double first = std::ranges::min(beyond, {}, gap).size;
   std::erase_if(beyond, [&](const Replicate& run) { return run.size != first; });
   return beyond;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ratecheck/input/pattern.h"
+#include "ratecheck/input/text.h"
 #include "ratecheck/verify/lists.h"
 #include "text_layout.h"
 
@@ -23,7 +24,7 @@ std::vector<std::size_t> NamedFields(const Record& header, SampledRows rows, cha
   // R gives the row names no heading. They are quoted, or count the rows. Blanks and commas may
   // have split a cell instead.
   const bool splits_none = separator == '\t' || separator == ';' ||
-                           (separator == ',' && rows[0]->text.find('.') != std::string_view::npos);
+                           (separator == ',' && rows[0]->text.find('.') != kNone);
   const auto has_row_name = [&, count = 0](const Record* row) mutable {
     return row->text.starts_with('"') ||
            (splits_none && (row->cells[0] == std::to_string(++count) || IsWord(row->cells[0])));
@@ -36,9 +37,7 @@ std::vector<std::size_t> NamedFields(const Record& header, SampledRows rows, cha
     return std::ranges::none_of(rows, [&](const Record* row) { return row->cells[k] == "-"; });
   });
   // Single spaces line up by chance.
-  const auto is_padded = [](const Record* record) {
-    return record->text.find("  ") != std::string_view::npos;
-  };
+  const auto is_padded = [](const Record* r) { return r->text.find("  ") != kNone; };
   const bool padded = is_padded(&header) || std::ranges::any_of(rows, is_padded);
   for (const auto edge : {&Extent::end, &Extent::begin}) {
     if (!fields.empty() || !padded) break;

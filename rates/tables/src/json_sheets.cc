@@ -30,15 +30,12 @@ class Flattener final : public nlohmann::json_sax<Json> {
 
   // In a record's list, a null is told from the list's end.
   bool null() override {
-    return Value(std::ranges::count(path_, true, &Step::in_array) > 1 && path_.back().in_array
-                     ? "null"
-                     : "");
+    const bool is_nested = std::ranges::count(path_, true, &Step::in_array) > 1;
+    return Value(is_nested && path_.back().in_array ? "null" : "");
   }
   bool boolean(bool value) override { return Value(value ? "true" : "false"); }
   bool number_integer(std::int64_t value) override { return Value(fmt::format_int(value).c_str()); }
-  bool number_unsigned(std::uint64_t value) override {
-    return Value(fmt::format_int(value).c_str());
-  }
+  bool number_unsigned(std::uint64_t n) override { return Value(fmt::format_int(n).c_str()); }
   bool number_float(double /*value*/, const std::string& text) override { return Value(text); }
   bool string(std::string& text) override { return Value(Trim(text)); }
   bool binary(binary_t& /*never in text*/) override { return true; }

@@ -141,9 +141,8 @@ Table ParseJsonTable(std::string text, const std::string& name, const TableHints
       "{} lists were read as one table, with their place in the column path.", lists.size()));
   Sheet joined = SideBySide(lists);
   table.columns = joined.Names();
-  for (std::string& column : table.columns) {
-    if (column.starts_with('\n')) column.clear();
-  }
+  std::ranges::replace_if(
+      table.columns, [](auto& c) { return c.starts_with('\n'); }, "");
   table.scan = ScanOf(std::move(joined), 0, sheets.notes, name);
   return table;
 }

@@ -28,11 +28,12 @@ bool StartsAsNumber(std::string_view word) {
   return IsDigit(word[first]) || PlainNumber(word.substr(first));
 }
 
-constexpr std::array kNoise = {"\"",    "/",      "INFO", "DEBUG", "WARN", "WARNING",
-                               "TRACE", "NOTICE", "-",    "--",    "->"};
+constexpr std::array<std::string_view, 11> kNoise = {
+    "\"", "/", "INFO", "DEBUG", "WARN", "WARNING", "TRACE", "NOTICE", "-", "--", "->"};
 
 bool IsFactor(std::string_view word) {
-  return SecondsIn(word) || R"(\A(?:[%hkKMG]|[kKMG]?i?B|[mb]illion)\Z)"_re.IsIn(word);
+  if (word.size() == 1) return std::string_view("%hkKMGBs").find(word[0]) != kNone;
+  return SecondsIn(word) || (word.size() < 4 && word.ends_with('B')) || word.ends_with("illion");
 }
 
 class Scanner {
@@ -84,7 +85,7 @@ class Scanner {
 
   // Of a name such as |proj g| or ||r||/||b|| that begins here, or 0. Other bars part the line.
   [[nodiscard]] std::size_t EndOfNorm() const {
-    if (At(at_) != '|' || (at_ > 0 && !IsBlank(At(at_ - 1)))) return 0;
+    if (At(at_) != '|' || IsBlank(At(at_ + 1)) || (at_ > 0 && !IsBlank(At(at_ - 1)))) return 0;
     const auto norm = R"(\A\|+[^\s\d|=:][^|=:]*(?<!\s)\|[^\s=:]*)"_re.Find(text_.substr(at_));
     return norm.empty() ? 0 : at_ + norm[0].size();
   }

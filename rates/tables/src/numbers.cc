@@ -180,8 +180,8 @@ Readings ReadingsOf(std::string_view cell, const Spelling& spelling) {
 }
 
 std::optional<Mesh> MeshOf(std::string_view text) {
-  if (text.find_first_of("x\xc3") == kNone) return std::nullopt;
-  const auto sides = R"(\A([1-9]\d*) *(?:x|×)(?: *\d+ *(?:x|×))? *([1-9]\d*)\Z)"_re.Find(text);
+  if (text.find_first_of("x\xc3\\") == kNone) return std::nullopt;
+  const auto sides = R"(\A([1-9]\d*)(?: *(?:x|×|\\times) *([1-9]\d*)){1,2}\Z)"_re.Find(text);
   if (sides.empty()) return std::nullopt;
   const double first = PlainNumber(sides[1]).value_or(0);
   return Mesh{first, first / PlainNumber(sides[2]).value_or(0)};

@@ -26,10 +26,6 @@ std::string_view WithoutEmphasis(std::string_view cell) {
   return cell;
 }
 
-bool IsLatexRule(std::string_view line) {
-  return Trim(line).starts_with('\\') && line.find('&') == kNone;
-}
-
 // The end of the row goes, and so does the {} that pandas puts into an empty heading.
 std::string_view WithoutLatex(std::string_view cell) {
   cell = WithoutEmphasis(Trim(cell.substr(0, cell.find("\\\\"))));
@@ -53,7 +49,8 @@ bool RecordReader::Next() {
     if (rest_.starts_with("\ufeff")) rest_.remove_prefix(3);  // Files were joined here.
     line_ = next_line_++;
     FindLineEnd(0);
-    const bool is_latex_rule = separator_ == '&' && IsLatexRule(text_);
+    const bool is_latex_rule =
+        separator_ == '&' && Trim(text_).starts_with('\\') && text_.find('&') == kNone;
     const bool has_content = !is_latex_rule && text_.find_first_not_of(" \t,;|-=:+") != kNone;
     if (has_content) {
       const std::size_t start = text_.find_first_not_of(" \t");

@@ -54,7 +54,6 @@ std::optional<double> SizeOfSelectiveStop(std::vector<Reading>& readings);
 // that is logged seldom has empty cells too, and those mean nothing. All readings here are sorted
 // by size.
 
-// How the readings of a curve came about.
 struct RunLayout {
   bool independent;  // Rows of one size are replicates, with no run to follow from size to size.
   bool merged;       // A reading stands for several sizes of the table.

@@ -28,7 +28,7 @@ std::optional<double> AsWritten(const Table& table, const Row& row, std::size_t 
   const std::string_view cell = row.cells[column];
   const Decimal decimal = table.decimals[column];
   const bool doubtful = decimal == Decimal::kDoubtful;
-  if (decimal != Decimal::kComma && !doubtful) {
+  if ((decimal != Decimal::kComma && !doubtful) || cell.find('.') == kNone) {
     if (const std::optional<double> plain = PlainNumber(cell)) return plain;
   }
   const auto [with_point, with_comma, may_share_power] = ReadingsOf(cell, table.spellings[column]);
@@ -40,8 +40,7 @@ std::optional<double> AsWritten(const Table& table, const Row& row, std::size_t 
   }
   if (!with_point || !with_comma) return with_point ? with_point : with_comma;
   if (decimal == Decimal::kComma) return with_comma;
-  if (decimal != Decimal::kPoint &&
-      cell.find_first_of(doubtful ? ",." : ",") != std::string_view::npos) {
+  if (decimal != Decimal::kPoint && cell.find_first_of(doubtful ? ",." : ",") != kNone) {
     throw BadData(
         table.Where(row.place),
         fmt::format("'{}' could be {} or {}, and no other cell tells which; name the decimal mark",
@@ -120,7 +119,7 @@ Table ReadTable(const std::string& path, const TableHints& hints) {
 std::string Normalized(std::string_view name) {
   std::string plain;
   for (const char c : name) {
-    if (std::string_view(" \t\n_-#").find(c) == std::string_view::npos) {
+    if (std::string_view(" \t\n_-#").find(c) == kNone) {
       plain += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
     } else if (!plain.empty() && plain.back() != ' ') {
       plain += ' ';
@@ -141,7 +140,7 @@ std::size_t CountHinted(const TableHints& hints, const std::vector<std::string>&
 
 std::size_t CountNames(const TableHints& hints) {
   return static_cast<std::size_t>(std::ranges::count_if(hints.names, [](const std::string& hint) {
-    return !hint.empty() && !PlainNumber(hint) && hint.find_first_of("*?,@") == std::string::npos;
+    return !hint.empty() && !PlainNumber(hint) && hint.find_first_of("*?,@") == kNone;
   }));
 }
 

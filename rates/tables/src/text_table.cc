@@ -6,14 +6,13 @@
 #include <utility>
 
 #include "ratecheck/input/errors.h"
+#include "ratecheck/input/pattern.h"
 #include "ratecheck/input/text.h"
 #include "readings.h"
 #include "text_layout.h"
 
 namespace ratecheck::rates {
 namespace {
-
-constexpr std::size_t kNoColumn = -1;
 
 // One pass over the body of a table, which puts each record's cells into their columns.
 class BodyScan {
@@ -78,8 +77,14 @@ class BodyScan {
       if (column == columns_.end()) column = columns_.find(WithoutUnits(name));
       const std::size_t place = column_of_.size();
       const bool stays = place < row_.size() && layout_.names[place] == name;
-      const std::size_t moved = column == columns_.end() ? kNoColumn : column->second;
+      const std::size_t moved = column == columns_.end() ? kNone : column->second;
       column_of_.push_back(stays ? place : moved);
+      if (column_of_.back() == kNone && place < row_.size() &&
+          MayBeOtherUnit(name, layout_.names[place]))
+        RejectData(Where(),
+                   "'{}' heads these rows and '{}' those above; give them one unit, or name one "
+                   "heading in full",
+                   Excerpt(name), Excerpt(layout_.names[place]));
     }
     // Without a column that is wanted, it heads another table.
     is_other_ = false;
@@ -88,6 +93,12 @@ class BodyScan {
         is_other_ = is_other_ || !Contains(column_of_, k);
     }
     if (!is_other_) headers_.Add(reader_.line());
+  }
+
+  // As "time (ticks)" and "time (beats)", unless the first was asked for as it stands.
+  [[nodiscard]] bool MayBeOtherUnit(std::string_view name, const std::string& first) const {
+    const auto stem = R"(\A[^(\[]+[(\[])"_re.Find(first);
+    return !stem.empty() && name.starts_with(stem[0]) && !IsAmong(hints_.names, first);
   }
 
   // False if the line is no header. One with other names has the first word and the length of the
@@ -145,7 +156,7 @@ class BodyScan {
       if (!AcceptShortRow(cells.size())) return false;
     }
     for (std::size_t k = 0; k < cells.size(); ++k) {
-      if (column_of_[k] != kNoColumn) row_[column_of_[k]] = cells[k];
+      if (column_of_[k] != kNone) row_[column_of_[k]] = cells[k];
     }
     return true;
   }
@@ -201,9 +212,7 @@ class BodyScan {
 
   // Where single spaces part the cells, two stand around an empty one, which need not be the last.
   [[nodiscard]] bool HasGap() const {
-    const auto has_two = [](std::string_view line) {
-      return Trim(line).find("  ") != std::string_view::npos;
-    };
+    const auto has_two = [](std::string_view line) { return Trim(line).find("  ") != kNone; };
     return layout_.separator == kBlanks && !layout_.header.empty() && !has_two(layout_.header) &&
            has_two(reader_.text());
   }
@@ -219,7 +228,7 @@ class BodyScan {
   }
 
   std::span<const std::string_view> WithoutComment(std::span<const std::string_view> cells) {
-    if (reader_.text().find(" #") == std::string_view::npos) return cells;
+    if (reader_.text().find(" #") == kNone) return cells;
     for (std::size_t k = 1; k < cells.size(); ++k) {
       if (IsAligned(layout_.separator) && (cells[k] == "#" || cells[k].starts_with("# ")))
         return cells.first(k);
@@ -240,7 +249,7 @@ class BodyScan {
       return false;
     const std::vector<Extent> extents = reader_.Extents();
     // Single spaces line up by chance.
-    if (reader_.text().find("  ") == std::string_view::npos) return false;
+    if (reader_.text().find("  ") == kNone) return false;
     std::vector<std::size_t> columns;
     for (std::size_t k = 0; k < cells.size(); ++k) {
       const auto name = std::ranges::upper_bound(names, extents[k].begin, {}, &Extent::end);
@@ -256,13 +265,11 @@ class BodyScan {
   }
 
   [[noreturn]] void RejectWidth(std::size_t cells) const {
-    const char* fix =
-        "is the file cut off? Fill in the missing cells, with - where there is no value";
-    if (cells > column_of_.size()) {
-      fix = layout_.separator == ','
-                ? "put cells that hold a comma in quotes, or use semicolons between cells"
-                : "put cells that hold the separator in quotes, or name every column";
-    }
+    const char* fix = "put cells that hold the separator in quotes, or name every column";
+    if (layout_.separator == ',')
+      fix = "put cells that hold a comma in quotes, or use semicolons between cells";
+    if (cells <= column_of_.size())
+      fix = "is the file cut off? Fill in the missing cells, with - where there is no value";
     RejectData(Where(), "this row has {} cells and the table has {} columns; {}{}", cells,
                column_of_.size(), fix,
                layout_.separator == kBlanks

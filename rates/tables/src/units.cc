@@ -25,6 +25,11 @@ std::optional<std::pair<std::string, double>> BaseOf(std::string_view unit) {
   return {{std::string(parts[2]) + per, prefixes.at(parts[1])}};
 }
 
+bool IsSetting(const Table& table, std::size_t k, const TableHints& hints) {
+  return CountHinted({.names = hints.settings}, {table.columns[k]}) > 0 ||
+         Contains(hints.settings, std::to_string(k + 1));
+}
+
 bool IsMeasured(const std::string& name) {
   return NamesASummary(name) || Normalized(name).find("time") != kNone || IsAmong({"score"}, name);
 }
@@ -64,8 +69,7 @@ void FindUnitsAbove(Table& table, const ColumnSamples& samples, const TableHints
     return false;
   });
   for (std::size_t k = 0; k < stems.size(); ++k) {
-    const bool is_setting =
-        IsAmong(hints.settings, table.columns[k]) || IsAmong(hints.settings, stems[k]);
+    const bool is_setting = IsSetting(table, k, hints) || IsAmong(hints.settings, stems[k]);
     const std::string first = UnitAbove(top, stems, k, is_setting);
     if (first.empty() || stems[k].empty() || table.units.contains(k)) continue;
     const bool is_clear = IsMeasured(table.columns[k]) || first == UnitAbove(top, stems, k, true);
@@ -93,7 +97,7 @@ void ShareOut(Table& table, const ColumnSamples& samples, std::size_t unit,
     if (std::ranges::none_of(samples[k], IsNumber)) continue;
     const std::string& other = table.columns[k];
     const bool is_left = k < unit && std::exchange(is_next, false);
-    const bool is_setting = IsAmong(hints.settings, other);
+    const bool is_setting = IsSetting(table, k, hints);
     const bool owns = by_name        ? has_stem(other)
                       : name.empty() ? is_left
                                      : !is_setting && (is_left || IsMeasured(other));
@@ -112,8 +116,10 @@ std::optional<double> SecondsIn(std::string_view unit) {
       {"millisecond", 1e-3}, {"s", 1},       {"sec", 1},     {"second", 1},
       {"min", 60},           {"minute", 60}, {"hr", 3600},   {"hour", 3600}};
   unit = unit.substr(0, unit.find('/'));  // As in ms/step.
-  if (!units.contains(unit) && unit.ends_with('s')) unit.remove_suffix(1);
-  return units.contains(unit) ? std::optional(units.at(unit)) : std::nullopt;
+  auto found = units.find(unit);
+  if (found == units.end() && unit.ends_with('s'))
+    found = units.find({unit.data(), unit.size() - 1});
+  return found == units.end() ? std::nullopt : std::optional(found->second);
 }
 
 bool IsUnit(std::string_view word) { return BaseOf(word).has_value(); }

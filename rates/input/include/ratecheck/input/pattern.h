@@ -1,5 +1,6 @@
 // Regular expressions over bytes, in Perl's syntax. ^ and $ match at the ends of each line, and \A
-// and \Z at those of the text. Give a repeated group a bound, since each repeat uses the stack.
+// and \Z at those of the text. A leading \A holds for all alternatives. Give a repeated group a
+// bound, since each repeat uses the stack.
 #pragma once
 
 #include <algorithm>
