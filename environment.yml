@@ -20,6 +20,7 @@ dependencies:
   - openblas
   - tbb-devel
   - tomlplusplus
+  - pcre2
   - xxhash
   - zlib
   # For the Python package.

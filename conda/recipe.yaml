@@ -32,6 +32,7 @@ requirements:
     - openblas
     - tbb-devel
     - tomlplusplus
+    - pcre2
     - xxhash
     - zlib
   run:

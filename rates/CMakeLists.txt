@@ -6,9 +6,10 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(ZLIB REQUIRED)
-# Debian ships no CMake package for these two.
-foreach(name IN ITEMS uv xxhash)
-  find_path(RATECHECK_${name}_HEADERS ${name}.h REQUIRED)
+# Debian ships no CMake package for these.
+foreach(name IN ITEMS pcre2-8 uv xxhash)
+  string(REPLACE "-8" "" header ${name})
+  find_path(RATECHECK_${name}_HEADERS ${header}.h REQUIRED)
   find_library(RATECHECK_${name}_LIBRARY ${name} REQUIRED)
   add_library(ratecheck::${name} INTERFACE IMPORTED)
   target_include_directories(ratecheck::${name} INTERFACE ${RATECHECK_${name}_HEADERS})
@@ -19,7 +20,7 @@ set(json nlohmann_json::nlohmann_json)
 # The floor plan. Each room names what it may include, and comes after all of that. It passes on as
 # PUBLIC only the rooms that its own public headers include.
 ratecheck_add_library(input
-  Boost::headers FastFloat::fast_float Iconv::Iconv ZLIB::ZLIB ratecheck::xxhash
+  FastFloat::fast_float Iconv::Iconv ZLIB::ZLIB ratecheck::pcre2-8 ratecheck::xxhash
   PUBLIC ratecheck::verify)
 ratecheck_add_library(tables
   Boost::headers ${json} PUBLIC ratecheck::input)

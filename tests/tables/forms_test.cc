@@ -63,10 +63,7 @@ class Writer {
     if (layout_ == Layout::kMarkdown) return "| " + Join(cells, " | ") + " |\n";
     if (layout_ == Layout::kLatex) return Join(cells, " & ") + " \\\\\n";
     if (layout_ == Layout::kAligned) return fmt::format("{:>{}}\n", fmt::join(cells, ""), width_);
-    return Join(cells, layout_ == Layout::kCsv    ? ","
-                       : layout_ == Layout::kTabs ? "\t"
-                                                  : ";") +
-           '\n';
+    return Join(cells, std::array{",", "\t", ";"}.at(static_cast<int>(layout_))) + '\n';
   }
 
   [[nodiscard]] std::string Size(double n) const {
@@ -89,6 +86,18 @@ class Writer {
                         : unit};
   }
 
+  [[nodiscard]] std::string Label(const std::string& label, const std::string& size,
+                                  bool is_first) const {
+    if (other_ == Other::kCommand) return label + '_' + size;
+    return is_first ? label : "";
+  }
+
+  // Where it changes, maybe at other widths, and now and then again.
+  std::string Header(const Cells& names, const Cells& above) {
+    if (names != above && !above.empty()) width_ += Below(3);
+    return names != above || Below(8) == 0 ? Line(names) : "";
+  }
+
   std::string Rows(const Points& points, const std::string& label, const std::string& quantity) {
     const bool has_unit = unit_ == UnitPlace::kOwnCell || unit_ == UnitPlace::kUnknown;
     std::string text;
@@ -103,18 +112,14 @@ class Writer {
       if (has_unit) cells.push_back(unit);
       if (other_ == Other::kLabelled || other_ == Other::kCommand) {
         names.insert(names.begin(), "p");
-        cells.insert(cells.begin(), other_ == Other::kCommand
-                                        ? fmt::format("{}_{}", label, cells[0])
-                                    : rows.empty() ? label
-                                                   : "");
+        cells.insert(cells.begin(), Label(label, cells[0], rows.empty()));
       }
       rows.push_back(cells);
       if (layout_ == Layout::kLog) {
         text += fmt::format("{}n = {}, {}: {} {}\n", other_ == Other::kCommand ? label + ", " : "",
                             Size(n), quantity, number, has_unit ? unit : "");
       } else if (HasBlocks()) {
-        if (names != above && !above.empty()) width_ += Below(3);
-        if (names != above || Below(8) == 0) text += Line(names);
+        text += Header(names, above);
         text += Line(cells);
       }
       above = names;
@@ -126,11 +131,11 @@ class Writer {
     std::string text;
     for (std::size_t r = 0; r < (layout_ == Layout::kJson ? rows.size() : 1); ++r) {
       Cells members;
-      for (std::size_t k = 0; k < names.size(); ++k) {
+      for (const std::string& name : names) {
+        const std::size_t k = members.size();
         const Cells list = Mapped(rows, [&](const Cells& row) { return '"' + row[k] + '"'; });
-        members.push_back(
-            fmt::format("\"{}\": {}", names[k],
-                        layout_ == Layout::kJson ? list[r] : '[' + Join(list, ", ") + ']'));
+        members.push_back(fmt::format(
+            "\"{}\": {}", name, layout_ == Layout::kJson ? list[r] : '[' + Join(list, ", ") + ']'));
       }
       text += '{' + Join(members, ", ") + "}\n";
     }

@@ -1,39 +1,51 @@
 #include "ratecheck/input/pattern.h"
 
-#include <boost/xpressive/xpressive_dynamic.hpp>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include <stdexcept>
+#include <utility>
+
+#include "ratecheck/input/errors.h"
 
 namespace ratecheck::rates {
 namespace {
 
-namespace xp = boost::xpressive;
-
-Pattern::Groups GroupsOf(const xp::cmatch& match) {
-  Pattern::Groups groups;
-  for (const xp::csub_match& group : match)
-    groups.push_back(group.matched ? std::string_view(group.first, group.second) : "");
-  return groups;
+PCRE2_SPTR AsCodeUnits(std::string_view text) {
+  return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data());
 }
 
 }  // namespace
 
-struct Pattern::Compiled {
-  xp::cregex regex;
-  // A search would try every start, though only the first can match.
-  xp::regex_constants::match_flag_type flags;
-};
+Pattern::Pattern(std::string_view expression) {
+  const std::string whole = "(*LF)" + std::string(expression);
+  int error = 0;
+  PCRE2_SIZE place = 0;
+  code_ = {
+      pcre2_compile(AsCodeUnits(whole), whole.size(), PCRE2_MULTILINE, &error, &place, nullptr),
+      pcre2_code_free};
+  if (!code_) throw std::logic_error("bad pattern " + whole);
+}
 
-Pattern::Pattern(std::string_view expression)
-    : compiled_(std::make_shared<Compiled>(
-          Compiled{xp::cregex::compile(expression.data(), expression.size(),
-                                       xp::regex_constants::not_dot_newline),
-                   expression.starts_with("\\A") ? xp::regex_constants::match_continuous
-                                                 : xp::regex_constants::match_default})) {}
-
-Pattern::Groups Pattern::Find(std::string_view text) const {
-  thread_local xp::cmatch match;  // Its room is used again.
-  const bool found =
-      xp::regex_search(text.begin(), text.end(), match, compiled_->regex, compiled_->flags);
-  return found ? GroupsOf(match) : Groups();
+Pattern::Groups Pattern::FindFrom(std::string_view text, std::size_t start) const {
+  constexpr std::uint32_t kMostGroups = 10;
+  thread_local const std::shared_ptr<pcre2_match_data> match(
+      pcre2_match_data_create(kMostGroups, nullptr), pcre2_match_data_free);
+  const int found =
+      pcre2_match(code_.get(), AsCodeUnits(text), text.size(), start, 0, match.get(), nullptr);
+  if (found == PCRE2_ERROR_NOMATCH) return {};
+  if (found <= 0)
+    Reject("", "the text near '{:.40}' is too long to make sense of; save it as CSV",
+           text.substr(start));
+  std::uint32_t count = 0;
+  pcre2_pattern_info(code_.get(), PCRE2_INFO_CAPTURECOUNT, &count);
+  const PCRE2_SIZE* ends = pcre2_get_ovector_pointer(match.get());
+  Groups groups(count + 1, "");
+  for (std::size_t k = 0; std::cmp_less(k, found); ++k) {
+    if (ends[2 * k] != PCRE2_UNSET)
+      groups[k] = text.substr(ends[2 * k], ends[2 * k + 1] - ends[2 * k]);
+  }
+  return groups;
 }
 
 void Pattern::ReplaceIn(std::string& text, const char* format) const {
@@ -47,12 +59,15 @@ void Pattern::ReplaceIn(std::string& text, const char* format) const {
 
 void Pattern::ReplaceIn(std::string& text,
                         const std::function<std::string(const Groups&)>& edit) const {
-  if (!IsIn(text)) return;
   std::string edited;
-  const std::string_view old = text;
-  xp::regex_replace(std::back_inserter(edited), old.begin(), old.end(), compiled_->regex,
-                    [&](const xp::cmatch& match) { return edit(GroupsOf(match)); });
-  text = std::move(edited);
+  std::size_t done = 0;
+  for (Groups found; done < text.size() && !(found = FindFrom(text, done)).empty();) {
+    const auto start = static_cast<std::size_t>(found[0].data() - text.data());
+    if (found[0].empty()) throw std::logic_error("a pattern to replace has matched nothing");
+    edited.append(text, done, start - done).append(edit(found));
+    done = start + found[0].size();
+  }
+  if (done > 0) text = std::move(edited.append(text, done));
 }
 
 }  // namespace ratecheck::rates

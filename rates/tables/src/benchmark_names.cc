@@ -15,17 +15,18 @@ using Parts = std::vector<std::pair<std::string, std::string>>;
 Parts PartsOf(std::string_view name) {
   Parts parts = {{"family", ""}};
   const Cells pieces = Pieces(name, "/[] ");
+  std::vector<std::string> family;
   std::size_t bare = 0;
   std::string first_named;
   for (const std::string_view& piece : pieces) {
     // As "64", "n:64", "n=64" or "size_64".
-    const auto named = R"(\A(?:(.*)[:=]|([^:=]*)[-_])(.+))"_re.Find(IsNumber(piece) ? "" : piece);
-    const std::string key = named.empty() ? "" : std::string(named[1]).append(named[2]);
-    const std::string_view number = named.empty() ? piece : named[3];
-    const bool begins_name = &piece == pieces.data() && pieces.size() > 1 && !key.empty();
-    if (!IsNumber(number) || begins_name ||
-        (pieces.size() == 1 && piece.find_first_of(":=") == kNone)) {
-      parts[0].second += fmt::format("{}{}", parts[0].second.empty() ? "" : "/", piece);
+    auto named = R"(\A(?:(.*)[:=]|([^:=]*)[-_])(.+))"_re.Find(IsNumber(piece) ? "" : piece);
+    if (named.empty()) named = {piece, "", "", piece};
+    const auto [key, number] = std::pair(std::string(named[1]).append(named[2]), named[3]);
+    const bool is_name = pieces.size() > 1 ? &piece == pieces.data() && !key.empty()
+                                           : piece.find_first_of(":=") == kNone;
+    if (!IsNumber(number) || is_name) {
+      family.emplace_back(piece);
     } else if (key.empty()) {
       parts.emplace_back(++bare == 1 ? "arg" : fmt::format("arg{}", bare), number);
     } else {
@@ -35,7 +36,8 @@ Parts PartsOf(std::string_view name) {
         first_named = number;
     }
   }
-  if (const auto end = R"((.*\D)(\d+[A-Za-z]*)\Z)"_re.Find(name);
+  parts[0].second = Join(family, "/");
+  if (const auto end = R"((.*\D)(\d+[A-Za-z]*)\z)"_re.Find(name);
       pieces.size() == 1 && !end.empty() && IsNumber(end[2]) && parts.size() == 1) {
     first_named = end[2];
     parts[0].second = end[1];

@@ -16,22 +16,22 @@ using Measured = std::vector<std::pair<std::string_view, std::string_view>>;
 // The name and the values of the result that ends the last of two lines, if there is one.
 Measured ResultIn(std::string_view lines, const Cells& words) {
   // BenchmarkScan/n=100-8  959522  1240 ns/op  16 B/op
-  if (R"(^Benchmark\S*[ \t]+\d+[ \t].* ns/op.*\Z)"_re.IsIn(lines)) {
+  if (R"(^Benchmark\S*[ \t]+\d+[ \t].* ns/op.*\z)"_re.IsIn(lines)) {
     Measured values = {{"name", words[0]}, {"iterations", words[1]}};
     for (std::size_t k = 2; k + 1 < words.size(); k += 2)
       values.emplace_back(words[k + 1], words[k]);
     return values;
   }
   // criterion: sort/100  time:  [1.20 µs 1.24 µs 1.29 µs]. A long name stands on the line above.
-  if (const auto g = R"(^ *(\S.*?)\s+time: +\[\S+ \S+ (\S+ \S+) \S+ \S*s\] *\Z)"_re.Find(lines);
+  if (const auto g = R"(^ *(\S.*?)\s+time: +\[\S+ \S+ (\S+ \S+) \S+ \S*s\] *\z)"_re.Find(lines);
       !g.empty())
     return {{"name", g[1]}, {"time", g[2]}};
   // test sort/100 ... bench:  1,240 ns/iter (+/- 31)
-  if (const auto g = R"(^test (\S+) .* (\S+) ns/iter.*\Z)"_re.Find(lines); !g.empty())
+  if (const auto g = R"(^test (\S+) .* (\S+) ns/iter.*\z)"_re.Find(lines); !g.empty())
     return {{"name", g[1]}, {"ns/iter", g[2]}};
   // Catch2 has the name and three values on one line, and the mean with its bounds on the next.
   const auto g =
-      R"(^(\S.*?) +\d+ +\d+ +\S+ \S+ *\n +(\S+ \S+) +(\S+ \S+) +(\S+ \S+) *\Z)"_re.Find(lines);
+      R"(^(\S.*?) +\d+ +\d+ +\S+ \S+ *\n +(\S+ \S+) +(\S+ \S+) +(\S+ \S+) *\z)"_re.Find(lines);
   if (g.empty()) return {};
   return {{"name", g[1]}, {"mean", g[2]}, {"low mean", g[3]}, {"high mean", g[4]}};
 }

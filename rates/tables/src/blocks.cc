@@ -90,7 +90,7 @@ std::vector<Block> FindBlocks(const Table& table, std::size_t x) {
     const double step = *size - std::exchange(last, *size);
     if (first && direction == 0) {
       direction = step;
-      alternate = alternate || (step == 0 && R"(\A\D*[[:alpha:]]\D*\Z)"_re.IsIn(above));
+      alternate = alternate || (step == 0 && R"(\A\D*[[:alpha:]]\D*\z)"_re.IsIn(above));
     }
     if (!first || alternate ||
         (step * direction < 0 && (!counts || (*size - *first) * direction <= 0))) {

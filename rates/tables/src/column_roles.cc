@@ -81,7 +81,7 @@ bool NamesASeed(std::string_view name) {
 
 bool NamesASummary(std::string_view name) {
   if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0) return false;
-  return R"((?i)\A(?:(?:geo)?mean|avg|average|median|std(?:d?ev|err)?|sd|sem?|var|min|max|sum|count|(?:over)?all|(?:grand.|sub)?totals?)[:.]?\Z)"_re
+  return R"((?i)\A(?:(?:geo)?mean|avg|average|median|std(?:d?ev|err)?|sd|sem?|var|min|max|sum|count|(?:over)?all|(?:grand.|sub)?totals?)[:.]?\z)"_re
       .IsIn(name);
 }
 

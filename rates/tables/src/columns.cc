@@ -15,8 +15,7 @@ namespace {
 
 using Columns = std::vector<std::size_t>;
 
-template <typename Predicate>
-Columns Where(const Table& table, Predicate matches) {
+Columns Where(const Table& table, const auto& matches) {
   Columns columns;
   for (std::size_t k = 0; k < table.columns.size(); ++k) {
     if (!table.columns[k].empty() && matches(table.columns[k])) columns.push_back(k);

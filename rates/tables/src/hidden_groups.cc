@@ -43,9 +43,8 @@ bool IsOfARun(const std::string& name, std::string_view cell) {
           (name.empty() || IsAmong({"id", "index", "fold", "sample", "unnamed: 0"}, name)));
 }
 
-std::map<std::string, RunLabels> LabelsByRun(const Table& table, const ColumnRoles& roles,
-                                             const CurveRequest& request, bool sizes_repeat) {
-  // For each column that has no role, whether it holds the size, as "./sort 100" does.
+// For each column that has no role, whether it holds the size, as "./sort 100" does.
+std::map<std::size_t, bool> FreeColumns(const Table& table, const ColumnRoles& roles) {
   std::map<std::size_t, bool> free;
   const ColumnSamples samples = FirstCells(table);
   const auto holds = [](const std::string& c, const std::string& x) { return c.find(x) != kNone; };
@@ -54,6 +53,12 @@ std::map<std::string, RunLabels> LabelsByRun(const Table& table, const ColumnRol
       free[k] = roles.x && std::ranges::equal(samples[k], samples[*roles.x], holds);
   }
   for (const auto& [column, unit] : table.units) free.erase(unit.column);
+  return free;
+}
+
+std::map<std::string, RunLabels> LabelsByRun(const Table& table, const ColumnRoles& roles,
+                                             const CurveRequest& request, bool sizes_repeat) {
+  const std::map<std::size_t, bool> free = FreeColumns(table, roles);
   const RowFilter filter(table, request.conditions);
   std::map<std::string, RunLabels> runs;
   std::set<std::string> followed;
@@ -83,6 +88,24 @@ std::map<std::string, RunLabels> LabelsByRun(const Table& table, const ColumnRol
   return runs;
 }
 
+// The rows that the labels tell apart, if any. Failing that, only those of whole curves are left.
+std::string RowsParted(SizesByLabel& labels, const RunLabels& run, const ColumnRoles& roles) {
+  if (roles.sizes_in_header && !roles.seed && labels.size() > 1) return "the rows";
+  if (roles.sizes_in_header || labels.size() > kMostLabels) labels.clear();
+  if (PartsRepeats(labels, run)) return "rows with the same " + roles.size_name;
+  // Where rows are only counted no size repeats, so a numeric setting would not show otherwise.
+  std::erase_if(labels, [&](const auto& label) {
+    return label.second.size() < kFewestSizes || (roles.x && IsNumber(label.first));
+  });
+  if (labels.size() < 2) return "";
+  const auto& [one, its] = *labels.begin();
+  const auto& [other, others] = *labels.rbegin();
+  const std::vector<std::string> flags = {"true", "yes", "none"};
+  const bool overlap = *its.begin() < *others.rbegin() && *others.begin() < *its.rbegin();
+  if (!overlap || IsAmong(flags, one) || IsAmong(flags, other)) return "";
+  return "rows in the same range of " + roles.size_name;
+}
+
 }  // namespace
 
 void RejectMixed(const std::string& where, const std::string& rows, const std::string& column,
@@ -103,28 +126,13 @@ void CheckLabels(const Table& table, const ColumnRoles& roles, const CurveReques
   std::optional<std::size_t> noted;
   for (auto& [key, run] : LabelsByRun(table, roles, request, sizes_repeat)) {
     for (auto& [k, labels] : run.columns) {
-      const auto reject = [&, k = k, &labels = labels](const std::string& rows) {
-        if (request.repeats != Repeats::kAuto) return;
-        const std::string name =
-            table.columns[k].empty() ? std::to_string(k + 1) : table.columns[k];
-        const std::string& one = labels.begin()->first;
-        RejectMixed(table.name, rows, name, name + (one.find('*') == kNone ? '=' : '~') + one);
-      };
-      if (roles.sizes_in_header && !roles.seed && labels.size() > 1) reject("the rows");
-      if (roles.sizes_in_header || labels.size() > kMostLabels) continue;
-      if (PartsRepeats(labels, run)) reject("rows with the same " + roles.size_name);
-      // Where rows are only counted no size repeats, so a numeric setting would not show otherwise.
-      std::erase_if(labels, [&](const auto& label) {
-        return label.second.size() < kFewestSizes || (roles.x && IsNumber(label.first));
-      });
-      if (labels.size() < 2) continue;
-      const auto& [one, its] = *labels.begin();
-      const auto& [other, others] = *labels.rbegin();
-      const std::vector<std::string> flags = {"true", "yes", "none"};
-      if (*its.begin() < *others.rbegin() && *others.begin() < *its.rbegin() &&
-          !IsAmong(flags, one) && !IsAmong(flags, other))
-        reject("rows in the same range of " + roles.size_name);
-      if (k != table.label_column) noted = k;
+      const std::string rows = RowsParted(labels, run, roles);
+      if (labels.size() > 1 && k != table.label_column) noted = k;
+      if (rows.empty() || request.repeats != Repeats::kAuto) continue;
+      const std::string name = table.columns[k].empty() ? std::to_string(k + 1) : table.columns[k];
+      const std::string& one = labels.begin()->first;
+      RejectMixed(table.name, rows, name,
+                  fmt::format("{}{}{}", name, one.find('*') == kNone ? '=' : '~', one));
     }
   }
   if (noted)

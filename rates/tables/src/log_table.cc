@@ -14,8 +14,7 @@ namespace ratecheck::rates {
 namespace {
 
 // Calls `visit` with each line that is no comment, and with the reader that is at it.
-template <typename Visit>
-void ForEachLine(std::string_view text, const std::string& name, Visit visit) {
+void ForEachLine(std::string_view text, const std::string& name, const auto& visit) {
   LogLine line;
   for (RecordReader reader(text, kNoSeparator, name); reader.Next();) {
     if (reader.is_comment()) continue;
@@ -48,7 +47,7 @@ void ForEachValue(const LogLine& line, const auto& visit) {
   for (std::size_t k = 0; k < std::min(line.numbers.size(), kMostNameless); ++k)
     visit(fmt::format("number{}", k + 1), line.numbers[k]);
   for (const auto& pair : line.pairs) {
-    const char before = pair.value.data()[-1];
+    const char before = *(pair.value.data() - 1);
     const Cells entries = before == '[' || before == '(' ? Pieces(pair.value, ", ;") : Cells();
     const bool is_list =
         entries.size() > 1 && !IsNumber(pair.value) && std::ranges::all_of(entries, IsNumber);
@@ -74,6 +73,13 @@ bool IsUnderWay(const LogLine& line, std::string_view text) {
     return count.find('/') != kNone && ReadingsOf(count).with_point < 1;
   };
   return std::ranges::any_of(line.numbers, is_short) && R"(%\||>[.\]]|\.\.\]|━)"_re.IsIn(text);
+}
+
+std::string SettingsIn(const LogLine& line, const TableHints& hints) {
+  std::string all;
+  ForEachValue(line,
+               [&](auto key, auto value) { all += IsAmong(hints.settings, key) ? value : ""; });
+  return all;
 }
 
 // Beside the wanted lines, those with a setting that was named above them all, such as a block's
@@ -140,12 +146,7 @@ Table ParseLogTable(const std::shared_ptr<const std::string>& text, const std::s
     above_all = false;
     // The next drawing of a bar replaces it, unless a setting tells them apart.
     const bool is_under_way = IsUnderWay(line, reader.text());
-    std::string settings;
-    if (is_under_way || drawn > 0) {
-      ForEachValue(line, [&](std::string_view key, std::string_view value) {
-        if (IsAmong(hints.settings, key)) settings += value;
-      });
-    }
+    const std::string settings = is_under_way || drawn > 0 ? SettingsIn(line, hints) : "";
     if (std::exchange(drawn, is_under_way ? row + 1 : 0) == row && row > 0 &&
         settings == drawn_for) {
       for (Sheet::Column& column : sheet.columns)

@@ -106,7 +106,8 @@ std::optional<double> ReadDuration(std::string_view text, char decimal) {
     const std::size_t end = std::min(text.find_first_not_of("0123456789.,"), text.size());
     const std::size_t next = std::min(text.find_first_of(kDigits, end), text.size());
     const std::string_view word = Trim(text.substr(end, next - end));
-    std::optional<double> unit = SecondsIn(word == "m" ? "min" : word == "h" ? "hr" : word);
+    std::optional<double> unit = word == "h" ? 3600 : SecondsIn(word);
+    if (word == "m") unit = 60;
     if (word == ":" || (word.empty() && larger == 60))
       unit = std::pow(60, std::ranges::count(text, ':'));
     const std::optional<double> count = ReadTerm(std::string(text.substr(0, end)), decimal);
@@ -181,7 +182,7 @@ Readings ReadingsOf(std::string_view cell, const Spelling& spelling) {
 
 std::optional<Mesh> MeshOf(std::string_view text) {
   if (text.find_first_of("x\xc3\\") == kNone) return std::nullopt;
-  const auto sides = R"(\A([1-9]\d*)(?: *(?:x|×|\\times) *([1-9]\d*)){1,2}\Z)"_re.Find(text);
+  const auto sides = R"(\A([1-9]\d*)(?: *(?:x|×|\\times) *([1-9]\d*)){1,2}\z)"_re.Find(text);
   if (sides.empty()) return std::nullopt;
   const double first = PlainNumber(sides[1]).value_or(0);
   return Mesh{first, first / PlainNumber(sides[2]).value_or(0)};

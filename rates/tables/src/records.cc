@@ -106,7 +106,7 @@ std::size_t RecordReader::ReadPlain(std::size_t at) {
     if (separator_ == kWideBlanks) return text_[i] == '\t' || text_.substr(i).starts_with("  ");
     return text_[i] == separator_ && (separator_ != '|' || i == 0 || text_[i - 1] != '\\');
   };
-  std::size_t end = at;
+  std::size_t end = IsAligned(separator_) ? at : std::min(text_.find(separator_, at), text_.size());
   while (end < text_.size() && !ends_cell(end)) ++end;
   std::string_view cell = text_.substr(at, end - at);
   while (!cell.empty() && IsBlank(cell.back())) cell.remove_suffix(1);

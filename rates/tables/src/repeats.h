@@ -16,8 +16,7 @@ inline bool SameSize(const Reading& a, const Reading& b) { return a.x == b.x; }
 inline bool SameRun(const Reading& a, const Reading& b) { return a.x == b.x && a.run == b.run; }
 
 // Calls `visit` with each stretch of neighbours that are alike.
-template <typename Alike, typename Visit>
-void ForEachStretch(std::vector<Reading>& readings, Alike alike, Visit visit) {
+void ForEachStretch(std::vector<Reading>& readings, const auto& alike, const auto& visit) {
   for (auto first = readings.begin(); first != readings.end();) {
     const auto end = std::find_if_not(first + 1, readings.end(),
                                       [&](const Reading& r) { return alike(*first, r); });

@@ -61,10 +61,11 @@ std::string Table::Label(std::size_t column) const {
 }
 
 std::optional<double> Table::Number(const Row& row, std::size_t column) const {
-  const std::optional<double> written = AsWritten(*this, row, column);
   const auto unit = units.find(column);
-  if (!written || unit == units.end()) return written;
-  return *written * Conversion(row.cells[unit->second.column], unit->second.common).value_or(1);
+  if (unit == units.end()) return AsWritten(*this, row, column);
+  std::optional<double> value = AsWritten(*this, row, column);
+  if (value) *value *= Conversion(row.cells[unit->second.column], unit->second.common).value_or(1);
+  return value;
 }
 
 std::string_view Table::UnitAt(const Row& row, std::size_t column) const {
@@ -97,7 +98,7 @@ ColumnSamples FirstCells(const Table& table) {
   std::size_t rows = 0;
   table.scan([&](const Row& row) {
     for (std::size_t k = 0; k < samples.size(); ++k) samples[k].emplace_back(row.cells[k]);
-    return ++rows < kMostRows && (rows < 10 || rows * samples.size() < kMostCells);
+    return ++rows < std::clamp<std::size_t>(kMostCells / (samples.size() + 1), 10, kMostRows);
   });
   return samples;
 }

@@ -144,10 +144,6 @@ class BodyScan {
     if (cells.size() != column_of_.size()) {
       if (strict_) RejectWidth(cells.size());
       if (cells.size() == other_width_) return Skip(others_);
-      // As the report that closes a solver's output.
-      if (after_blank_ && !cells.empty() && !starts_as_row && IsWord(cells[0]) &&
-          layout_.first_numeric == 0)
-        return Skip(prose_);
       if (cells.size() < column_of_.size() &&
           (PlaceUnder(name_extents_, cells) || PlaceUnder(field_extents_, cells) ||
            PlaceWithoutOrders(cells)))
@@ -222,8 +218,11 @@ class BodyScan {
     return false;
   }
 
-  // A row whose label holds a separator has its numbers further on, and must not pass for text.
-  static bool MayBeRow(std::span<const std::string_view> cells) {
+  // A row whose label holds a separator has its numbers further on, and must not pass for text. The
+  // report that closes a solver's output may.
+  [[nodiscard]] bool MayBeRow(std::span<const std::string_view> cells) const {
+    if (after_blank_ && layout_.first_numeric == 0 && !cells.empty() && IsWord(cells[0]))
+      return false;
     return std::ranges::count_if(cells, IsNumber) > 1 && IsNumber(cells.back());
   }
 

@@ -20,7 +20,7 @@ std::optional<std::pair<std::string, double>> BaseOf(std::string_view unit) {
   const std::string per(unit.substr(std::min(unit.find('/'), unit.size())));
   unit.remove_suffix(per.size());
   if (const std::optional<double> seconds = SecondsIn(unit)) return {{"s" + per, *seconds}};
-  const auto parts = R"(\A(.{0,2}?)(m|g|B|J|W|Hz|Pa)\Z)"_re.Find(unit);
+  const auto parts = R"(\A(.{0,2}?)(m|g|B|J|W|Hz|Pa)\z)"_re.Find(unit);
   if (parts.empty() || !prefixes.contains(parts[1])) return std::nullopt;
   return {{std::string(parts[2]) + per, prefixes.at(parts[1])}};
 }
@@ -40,12 +40,12 @@ std::string UnitAbove(std::string_view above, const std::vector<std::string>& st
                       std::size_t column, bool is_setting) {
   std::vector<std::string> units;
   for (const std::string_view line : Pieces(above, "\n")) {
-    const Cells words = Words(line);
+    Cells words = Words(line);
+    std::erase(words, "in");
     std::vector<std::string> own;
     std::vector<std::string> free;
     for (std::size_t k = 0; k < words.size(); ++k) {
-      const bool after_in = k > 1 && words[k - 1] == "in";
-      const std::string before = k == 0 ? "?" : Normalized(words[k - (after_in ? 2 : 1)]);
+      const std::string before = k == 0 ? "?" : Normalized(words[k - 1]);
       if (!IsUnit(words[k]) || IsNumber(before) || Contains(stems, Normalized(words[k])) ||
           words[k] == "second")
         continue;
@@ -98,10 +98,8 @@ void ShareOut(Table& table, const ColumnSamples& samples, std::size_t unit,
     const std::string& other = table.columns[k];
     const bool is_left = k < unit && std::exchange(is_next, false);
     const bool is_setting = IsSetting(table, k, hints);
-    const bool owns = by_name        ? has_stem(other)
-                      : name.empty() ? is_left
-                                     : !is_setting && (is_left || IsMeasured(other));
-    if (owns) table.units[k] = {unit, first};
+    const bool by_place = name.empty() ? is_left : !is_setting && (is_left || IsMeasured(other));
+    if (by_name ? has_stem(other) : by_place) table.units[k] = {unit, first};
     if (!by_name && !name.empty() && (is_left || !is_setting)) table.units.try_emplace(k, unit, "");
   }
 }

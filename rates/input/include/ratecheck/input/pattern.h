@@ -1,6 +1,5 @@
-// Regular expressions over bytes, in Perl's syntax. ^ and $ match at the ends of each line, and \A
-// and \Z at those of the text. A leading \A holds for all alternatives. Give a repeated group a
-// bound, since each repeat uses the stack.
+// PCRE2's regular expressions, over bytes. ^ and $ match at the ends of each line, and \A and \z at
+// those of the text.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+struct pcre2_real_code_8;
+
 namespace ratecheck::rates {
 
 class Pattern {
@@ -19,15 +20,16 @@ class Pattern {
   using Groups = std::vector<std::string_view>;
 
   explicit Pattern(std::string_view expression);
-  [[nodiscard]] Groups Find(std::string_view text) const;
+  [[nodiscard]] Groups Find(std::string_view text) const { return FindFrom(text, 0); }
   [[nodiscard]] bool IsIn(std::string_view text) const { return !Find(text).empty(); }
   // In `format`, $1 is the first group.
   void ReplaceIn(std::string& text, const char* format) const;
   void ReplaceIn(std::string& text, const std::function<std::string(const Groups&)>& edit) const;
 
  private:
-  struct Compiled;
-  std::shared_ptr<const Compiled> compiled_;
+  [[nodiscard]] Groups FindFrom(std::string_view text, std::size_t start) const;
+
+  std::shared_ptr<pcre2_real_code_8> code_;
 };
 
 template <std::size_t kSize>
