@@ -15,11 +15,9 @@ namespace {
 
 // Sizes that first come up after this many are not followed, which bounds the memory.
 constexpr std::size_t kMostFollowed = 2000;
-// A column with more values is a measurement or an id.
-constexpr std::size_t kMostLabels = 200;
+constexpr std::size_t kMostLabels = 200;  // A column with more is a measurement or an id.
 
-// What a column holds in one run of one group.
-using SizesByLabel = std::map<std::string, std::set<double>>;
+using SizesByLabel = std::map<std::string, std::set<double>>;  // Of a column in one group's run.
 struct RunLabels {
   std::size_t rows = 0;
   std::set<double> sizes;
@@ -56,6 +54,12 @@ std::map<std::size_t, bool> FreeColumns(const Table& table, const ColumnRoles& r
   return free;
 }
 
+std::string RunNamedIn(const Row& row, const ColumnRoles& roles) {
+  std::string key(roles.seed ? row.cells[*roles.seed] : "");
+  for (const std::size_t k : roles.groups) key.append(1, '\n').append(row.cells[k]);
+  return key;
+}
+
 std::map<std::string, RunLabels> LabelsByRun(const Table& table, const ColumnRoles& roles,
                                              const CurveRequest& request, bool sizes_repeat) {
   const std::map<std::size_t, bool> free = FreeColumns(table, roles);
@@ -65,23 +69,20 @@ std::map<std::string, RunLabels> LabelsByRun(const Table& table, const ColumnRol
   table.scan([&](const Row& row) {
     const auto is_empty = [&](std::size_t k) { return IsMissing(row.cells[k]); };
     if (std::ranges::all_of(roles.y, is_empty) || !filter.Keeps(row)) return true;
-    std::string key(roles.seed ? row.cells[*roles.seed] : "");
-    for (const std::size_t k : roles.groups) key.append(1, '\n').append(row.cells[k]);
+    const std::string key = RunNamedIn(row, roles);
     const std::string x = roles.x ? std::string(row.cells[*roles.x]) : std::to_string(row.place);
     if (followed.size() < kMostFollowed) followed.insert(key + '\n' + x);
     if (!followed.contains(key + '\n' + x)) return sizes_repeat;
-    const double size =
-        roles.x ? table.Number(row, *roles.x).value_or(0) : static_cast<double>(row.place);
+    const double size = (roles.x ? table.Number(row, *roles.x) : PlainNumber(x)).value_or(0);
     if (!(size > 0)) return true;
     RunLabels& run = runs[key];
     ++run.rows;
     run.sizes.insert(size);
     for (const auto& [k, holds_size] : free) {
-      if (is_empty(k) || run.columns[k].size() > kMostLabels ||
-          (roles.sizes_in_header && IsOfARun(table.columns[k], row.cells[k])))
-        continue;
-      run.columns[k][boost::replace_last_copy(std::string(row.cells[k]), holds_size ? x : "", "*")]
-          .insert(size);
+      const bool of_a_run = roles.sizes_in_header && IsOfARun(table.columns[k], row.cells[k]);
+      if (is_empty(k) || run.columns[k].size() > kMostLabels || of_a_run) continue;
+      const std::string label(row.cells[k]);
+      run.columns[k][boost::replace_last_copy(label, holds_size ? x : "", "*")].insert(size);
     }
     return true;
   });

@@ -78,7 +78,7 @@ bool IsUnderWay(const LogLine& line, std::string_view text) {
 std::string SettingsIn(const LogLine& line, const TableHints& hints) {
   std::string all;
   ForEachValue(line,
-               [&](auto key, auto value) { all += IsAmong(hints.settings, key) ? value : ""; });
+               [&](auto&& key, auto value) { all += IsAmong(hints.settings, key) ? value : ""; });
   return all;
 }
 

@@ -283,9 +283,8 @@ class BodyScan {
   RecordReader reader_;
   std::map<std::string, std::size_t> columns_;  // By normalized name.
   std::vector<std::size_t> column_of_;          // For each cell of a record.
-  std::vector<std::string_view> row_;
-  std::vector<std::string_view> uncommented_;
-
+  Cells row_;
+  Cells uncommented_;
   std::size_t rows_ = 0;
   bool begins_block_ = true;
   bool after_blank_ = false;  // A blank line has come since the last row.
