@@ -29,6 +29,7 @@ TEST(Log, ReadsNamedValuesHoweverTheyArePrinted) {
                            "N = {}; Err = {}.",
                            "n: {} | err: {} | method: adam",
                            "n {} err {}",
+                           "n {} LB 3 err {} UB 4",
                            "n {:>6}  h 0.1  k 3  err {:>8.3e}",
                            "n\t{}\terr\t{}",
                            "2024-01-05 12:00:01,123 - root - INFO - n {}: err {} (best), val err 7",

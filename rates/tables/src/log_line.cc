@@ -33,7 +33,8 @@ constexpr std::array<std::string_view, 11> kNoise = {
 
 bool IsFactor(std::string_view word) {
   if (word.size() == 1) return std::string_view("%hkKMGBs").find(word[0]) != kNone;
-  return SecondsIn(word) || (word.size() < 4 && word.ends_with('B')) || word.ends_with("illion");
+  if (word.ends_with('B')) return R"(\A[kKMG]?i?B\z)"_re.IsIn(word);
+  return SecondsIn(word) || word == "million" || word == "billion";
 }
 
 class Scanner {
