@@ -18,9 +18,9 @@ dependencies:
   - libuv
   - nlohmann_json
   - openblas
+  - pcre2
   - tbb-devel
   - tomlplusplus
-  - pcre2
   - xxhash
   - zlib
   # For the Python package.

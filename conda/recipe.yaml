@@ -30,9 +30,9 @@ requirements:
     - libuv
     - nlohmann_json
     - openblas
+    - pcre2
     - tbb-devel
     - tomlplusplus
-    - pcre2
     - xxhash
     - zlib
   run:

@@ -33,6 +33,13 @@ TEST_F(ForAPaper, TheConvergenceTableHasTheLocalOrders) {
   EXPECT_EQ(Fit("--table latex --json").code, 2);
 }
 
+TEST_F(ForAPaper, TheNotesOfATableGoToStandardError) {
+  folder.Write("e.csv", "h,e\n10,1\n20,\n40,0.0625\n80,0.015625\n");
+  const Outcome outcome = Fit("--table markdown");
+  EXPECT_THAT(outcome.err, HasSubstr("note: Empty cells of e skipped: line 3."));
+  EXPECT_THAT(outcome.out, testing::Not(HasSubstr("note")));
+}
+
 TEST_F(ForAPaper, EachOrderFollowsFromTheColumnBeforeIt) {
   std::string rows = "h,e\n";
   for (int n = 16; n < 5000; n *= 4) rows += fmt::format("{},{}\n", n, std::log(n) / n);

@@ -24,8 +24,8 @@ enum class ExitCode {
 struct Reply {
   std::string output = {};
   ExitCode code = ExitCode::kAsExpected;
-  std::vector<std::string> notes =
-      {};  // For standard error, where the output has no room for them.
+  // For standard error, where the output has no room for them.
+  std::vector<std::string> notes = {};
 };
 
 struct CommonOptions {

@@ -21,21 +21,21 @@ class BodyScan {
       : layout_(layout),
         name_(name),
         hints_(hints),
-        strict_(hints.strict),
         reader_(layout.body, layout.separator, name, layout.body_line),
         column_of_(layout.names.size()),
         row_(layout.names.size()) {
     std::iota(column_of_.begin(), column_of_.end(), 0);
     for (std::size_t k = 0; k < layout.names.size(); ++k) {
-      if (!layout.names[k].empty()) columns_[Normalized(layout.names[k])] = k;
-      if (!layout.names[k].empty()) columns_.emplace(WithoutUnits(layout.names[k]), k);
+      if (layout.names[k].empty()) continue;
+      columns_[Normalized(layout.names[k])] = k;
+      columns_.emplace(WithoutUnits(layout.names[k]), k);
     }
   }
 
   Notes Run(const RowVisitor& visit) {
     bool more = true;
     for (std::size_t next = 0; more && reader_.Next(); next = reader_.next_line()) {
-      after_blank_ = after_blank_ || (rows_ > 0 && !strict_ && reader_.line() > next);
+      after_blank_ = after_blank_ || (rows_ > 0 && !hints_.strict && reader_.line() > next);
       if (reader_.text() == layout_.header) {
         FollowHeader(layout_.names);
       } else if (reader_.is_comment()) {
@@ -88,7 +88,7 @@ class BodyScan {
     }
     // Without a column that is wanted, it heads another table.
     is_other_ = false;
-    for (std::size_t k = 0; k < row_.size() && !strict_; ++k) {
+    for (std::size_t k = 0; k < row_.size() && !hints_.strict; ++k) {
       if (CountNames(hints_) == 0 || CountHinted(hints_, {layout_.names[k]}) > 0)
         is_other_ = is_other_ || !Contains(column_of_, k);
     }
@@ -140,9 +140,9 @@ class BodyScan {
     if (!starts_as_row && TakeHeader(cells)) return false;
     if (is_other_) return Skip(others_);
     std::ranges::fill(row_, std::string_view());
-    if (!strict_ && IsDiagnostic(cells, starts_as_row)) return Skip(prose_);
+    if (!hints_.strict && IsDiagnostic(cells, starts_as_row)) return Skip(prose_);
     if (cells.size() != column_of_.size()) {
-      if (strict_) RejectWidth(cells.size());
+      if (hints_.strict) RejectWidth(cells.size());
       if (cells.size() == other_width_) return Skip(others_);
       if (cells.size() < column_of_.size() &&
           (PlaceUnder(name_extents_, cells) || PlaceUnder(field_extents_, cells) ||
@@ -279,7 +279,6 @@ class BodyScan {
   const TextLayout& layout_;
   const std::string& name_;
   const TableHints& hints_;
-  bool strict_;
   RecordReader reader_;
   std::map<std::string, std::size_t> columns_;  // By normalized name.
   std::vector<std::size_t> column_of_;          // For each cell of a record.
