@@ -19,40 +19,12 @@ std::string ShortName(const ClaimResult& claim, const std::vector<ClaimResult>& 
   return "↳ " + claim.id.substr(prefix.size());
 }
 
-// Such as "3 claims hold, 4 controls caught, 1 not reproduced".
-std::string Outcomes(const std::string& paper, const Results& results) {
-  std::vector<std::string> parts;
-  const auto add = [&](const char* one, const char* many, auto predicate) {
-    const auto count = std::ranges::count_if(
-        results.claims, [&](const ClaimResult& c) { return c.paper == paper && predicate(c); });
-    if (count > 0) parts.push_back(fmt::format("{} {}", count, count == 1 ? one : many));
-  };
-  using Claim = const ClaimResult&;
-  const auto refuted = [](Claim c) { return c.as_expected() && c.expected == Verdict::kRefuted; };
-  const auto disputed = [](Claim c) {
-    return c.kind == kErratumKind || c.kind == kNotReproducedKind;
-  };
-  add("**not as expected**", "**not as expected**",
-      [](Claim c) { return c.verdict && !c.as_expected(); });
-  add("claim holds", "claims hold", [&](Claim c) { return c.as_expected() && !refuted(c); });
-  add("false as printed", "false as printed",
-      [&](Claim c) { return refuted(c) && c.kind == kErratumKind; });
-  add("not reproduced", "not reproduced",
-      [&](Claim c) { return refuted(c) && c.kind == kNotReproducedKind; });
-  add("false as expected", "false as expected",
-      [&](Claim c) { return refuted(c) && c.control_of.empty() && !disputed(c); });
-  add("control caught", "controls caught",
-      [&](Claim c) { return refuted(c) && !c.control_of.empty(); });
-  add("not run", "not run", [](Claim c) { return !c.verdict; });
-  return Join(parts, ", ");
-}
-
 Row GalleryRow(const GalleryEntry& entry, const Results& results, const SiteMap& site) {
   const PaperResult& paper = *entry.paper;
   const std::string page = site.Page(paper.title);
   std::string line = fmt::format("**[{}]({})**", MarkdownText(paper.title), page);
   if (paper.summary) line += "<br>" + MarkdownText(*paper.summary);
-  if (const std::string outcomes = Outcomes(paper.title, results); !outcomes.empty())
+  if (const std::string outcomes = Outcomes(paper.title, results, "**"); !outcomes.empty())
     line += fmt::format("<br>{}.", outcomes);
   if (entry.plot.empty()) return {"", line};
   return {

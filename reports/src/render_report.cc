@@ -43,7 +43,13 @@ class Renderer {
 
   std::vector<File> Render() && {
     std::string index = fmt::format("{}\n# ratecheck report\n\n", kIndexMarker);
-    if (!results_.claims.empty()) index += fmt::format("**{}**\n\n", Tally(results_));
+    if (!results_.claims.empty()) {
+      const auto left_out = std::ranges::count_if(
+          results_.claims, [](const ClaimResult& claim) { return !claim.verdict; });
+      index +=
+          fmt::format("**{}**{}\n\n", Tally(results_),
+                      left_out == 0 ? "" : fmt::format(" Left out of this run: {}.", left_out));
+    }
     std::vector<File> pages;
     std::vector<GalleryEntry> gallery;
     std::string sections;

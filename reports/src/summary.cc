@@ -73,19 +73,6 @@ std::string UrgentNotes(const ClaimResult& claim) {
   return text;
 }
 
-std::string FigureTally(const Results& results) {
-  if (results.figures.empty()) return "";
-  const auto is_drawn = [](const FigureResult& figure) { return figure.not_run_reason.empty(); };
-  std::string text =
-      fmt::format("{} of {} figures drawn", std::ranges::count_if(results.figures, is_drawn),
-                  results.figures.size());
-  if (const auto first = std::ranges::find_if_not(results.figures, is_drawn);
-      first != results.figures.end())
-    text +=
-        OneLine(fmt::format("; the first left out is {}: {}", first->id, first->not_run_reason));
-  return text + ".\n";
-}
-
 }  // namespace
 
 std::string_view VerdictName(const ClaimResult& claim) {
@@ -124,25 +111,6 @@ std::string Solved(const ClaimResult& claim) {
   return fmt::format("{}, {}", ToString(judgement.verdict), found);
 }
 
-std::string Tally(const Results& results) {
-  const auto count = [&](auto predicate) {
-    return std::ranges::count_if(results.claims, predicate);
-  };
-  std::vector<std::string> parts;
-  const auto add = [&](std::string_view what, auto predicate) {
-    if (const auto n = count(predicate); n > 0) parts.push_back(fmt::format("{} {}", n, what));
-  };
-  add("held",
-      [](const ClaimResult& c) { return c.as_expected() && c.expected == Verdict::kHolds; });
-  add("refuted as intended",
-      [](const ClaimResult& c) { return c.as_expected() && c.expected == Verdict::kRefuted; });
-  add("OPPOSITE to what was expected", &ClaimResult::contradicted);
-  add("inconclusive", [](const ClaimResult& c) { return c.verdict == Verdict::kInconclusive; });
-  add("not run", [](const ClaimResult& c) { return !c.verdict; });
-  return fmt::format("{} of {} as expected: {}.", count(&ClaimResult::as_expected),
-                     results.claims.size(), Join(parts, ", "));
-}
-
 std::string TerminalSummary(const Results& results, bool colour) {
   std::size_t id_width = 0;
   std::size_t verdict_width = 0;
@@ -156,8 +124,7 @@ std::string TerminalSummary(const Results& results, bool colour) {
                         id_width, VerdictName(claim), verdict_width, OneLine(Evidence(claim))) +
             UrgentNotes(claim);
   }
-  if (!results.claims.empty()) text += Tally(results) + '\n';
-  return text + FigureTally(results);
+  return text + Closing(results);
 }
 
 std::vector<std::vector<std::string>> EstimateRows(const std::vector<Fitted>& estimates) {

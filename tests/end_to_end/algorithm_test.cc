@@ -256,7 +256,7 @@ curve = [{ label = "SGD", y = "r", parameters.s = 0.1 }, { label = "Muon", y = "
 )toml");
   const Outcome outcome = Ratecheck("verify claims.toml");
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
-  EXPECT_THAT(outcome.out, HasSubstr("1 of 1 figures drawn"));
+  EXPECT_THAT(outcome.out, HasSubstr("1 figure drawn"));
   EXPECT_EQ(Shell("ratecheck new own --from algorithm && ratecheck verify own.toml").code, 0);
 }
 

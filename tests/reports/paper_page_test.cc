@@ -5,6 +5,7 @@
 
 #include "ratecheck/reports/output.h"
 #include "ratecheck/reports/report.h"
+#include "ratecheck/reports/summary.h"
 #include "ratecheck/verify/judge.h"
 #include "support/scratch.h"
 #include "verify/curves.h"
@@ -139,6 +140,25 @@ TEST(PaperPage, OpensWithTheAlgorithmAndRepeatsOnlyWhatDiffers) {
   EXPECT_THAT(page, Not(HasSubstr("a = 1; b")));
 }
 
+TEST(Closing, SaysWhatAPaperClaimsAndThatItHeldOnlyIfItDid) {
+  Results results = Paper();
+  results.papers[0].summary = "It is\nfast.";
+  results.claims[5].not_run_reason = results.figures[1].not_run_reason = "it is dear";
+  EXPECT_THAT(Closing(results), HasSubstr("\n  NOT CONFIRMED: 2 not as expected, 4 claims hold"));
+
+  std::erase_if(results.claims, [](const ClaimResult& c) { return c.verdict && !c.as_expected(); });
+  EXPECT_EQ(Closing(results),
+            "5 of 5 as expected: 4 held, 1 refuted as intended.\n1 figure drawn.\n"
+            "Left out: 1 claim and 1 figure. For each, it is dear.\n\n"
+            "P\n  It is fast.\n  It held: 4 claims hold, 1 false as expected, 1 left out.\n\n");
+  results.claims[2].kind = kErratumKind;
+  EXPECT_THAT(Closing(results),
+              HasSubstr("It held, with exceptions: 4 claims hold, 1 false as printed"));
+  std::erase_if(results.claims, [](const ClaimResult& c) { return c.verdict.has_value(); });
+  EXPECT_THAT(Closing(results), testing::StartsWith("No claim was run."));
+  EXPECT_THAT(Closing(results), HasSubstr("Nothing was confirmed: 1 left out."));
+}
+
 TEST(FrontPage, HasWhatIsNotAsExpectedAndThenTheGalleryByTopic) {
   Results results = Paper();
   for (const auto& [title, topic] : {std::pair("Q", "Z <i>"), {"R", "Games"}, {"S", "Z <i>"}}) {
@@ -155,7 +175,7 @@ TEST(FrontPage, HasWhatIsNotAsExpectedAndThenTheGalleryByTopic) {
   std::size_t at = 0;
   for (const char* part :
        {"## Not as expected", "[surprise](paper-p.md#", "[lax-control](paper-p.md#", "## Gallery",
-        "[P](paper-p.md)", "2 **not as expected**, 4 claims hold, 1 false as expected, 1 not run.",
+        "[P](paper-p.md)", "2 **not as expected**, 4 claims hold, 1 false as expected, 1 left out.",
         "</a>Games\n", "[R](", "</a>Z \\<i>\n", "[Q](", "[S](", "## Other verdicts", "[loose](#"}) {
     at = index.find(part, at);
     ASSERT_NE(at, std::string::npos) << part << '\n' << index;

@@ -109,9 +109,9 @@ TEST(Report, OpensWithTheVerdictsAndShowsEachClaim) {
   const auto files = Rendered(EveryKind());
   const std::string& index = files.at("index.md");
   EXPECT_LT(index.find("| Claim | Verdict |"), index.find("## "));
-  for (const char* part :
-       {"2 of 7 as expected", "a wider interval", "It falls.", "`alpha = 3`", "ratecheck verify x",
-        "What would settle it", "it has no quick budget", "Seed 7", "1.2.3"}) {
+  for (const char* part : {"2 of 6 as expected", "Left out of this run: 1.", "a wider interval",
+                           "It falls.", "`alpha = 3`", "ratecheck verify x", "What would settle it",
+                           "it has no quick budget", "Seed 7", "1.2.3"}) {
     EXPECT_THAT(index, HasSubstr(part));
   }
   int plots = 0;

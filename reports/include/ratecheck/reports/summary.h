@@ -20,10 +20,17 @@ namespace ratecheck::reports {
 
 inline const std::string kFromTheCache = "reused from the cache";
 
-// As "11 of 11 as expected: 5 hold, 6 refuted."
+// As "11 of 11 as expected: 5 held, 6 refuted as intended." It counts the claims that were run.
 [[nodiscard]] std::string Tally(const Results& results);
 
-// One line a claim, then the tally.
+// A paper's, as "3 claims hold, 1 not reproduced, 4 controls caught". `emphasis` goes around what
+// was not as expected.
+[[nodiscard]] std::string Outcomes(const std::string& paper, const Results& results,
+                                   std::string_view emphasis);
+// The tally, what was left out and why, and what each whole paper says and how it fared.
+[[nodiscard]] std::string Closing(const Results& results);
+
+// One line a claim, then the closing.
 [[nodiscard]] std::string TerminalSummary(const Results& results, bool colour);
 
 [[nodiscard]] std::string TerminalSummary(const Calibration& calibration);
