@@ -12,6 +12,7 @@ dependencies:
   - eigen
   - fast_float
   - fmt
+  - freetype
   - libboost-headers
   - libhwy
   - libiconv

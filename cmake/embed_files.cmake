@@ -20,3 +20,17 @@ std::vector<ratecheck::rates::EmbeddedFile> ratecheck::rates::@function@() {
   # Apart, so that a change to one of the files rebuilds nothing else.
   set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
+
+# The same for one file of any bytes, which `function` returns as a string_view.
+function(ratecheck_embed_bytes target function file)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${function}.cc)
+  if(${file} IS_NEWER_THAN ${output})
+    file(SIZE ${file} size)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")
+    file(WRITE ${output} "#include <string_view>\nnamespace ratecheck {\n"
+      "std::string_view ${function}() { return {\"${bytes}\", ${size}}; }\n}\n")
+  endif()
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -w)
+endfunction()

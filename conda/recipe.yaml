@@ -1,7 +1,7 @@
 # For rattler-build. It packages the checkout that it lies in.
 package:
   name: ratecheck
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ..
@@ -18,12 +18,13 @@ requirements:
     - python
     - pip
     - pybind11
-    - scikit-build-core
+    - scikit-build-core >=0.11
     - cairo
     - cli11
     - eigen
     - fast_float
     - fmt
+    - freetype
     - libboost-headers
     - libhwy
     - libiconv

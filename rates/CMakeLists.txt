@@ -1,20 +1,3 @@
-find_package(CLI11 2.1 REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE) # Its version is part of the engine's.
-find_package(FastFloat REQUIRED)
-find_package(Iconv REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(TBB REQUIRED)
-find_package(tomlplusplus 3.3 REQUIRED)
-find_package(ZLIB REQUIRED)
-# Debian ships no CMake package for these.
-foreach(name IN ITEMS pcre2-8 uv xxhash)
-  string(REPLACE "-8" "" header ${name})
-  find_path(RATECHECK_${name}_HEADERS ${header}.h REQUIRED)
-  find_library(RATECHECK_${name}_LIBRARY ${name} REQUIRED)
-  add_library(ratecheck::${name} INTERFACE IMPORTED)
-  target_include_directories(ratecheck::${name} INTERFACE ${RATECHECK_${name}_HEADERS})
-  target_link_libraries(ratecheck::${name} INTERFACE ${RATECHECK_${name}_LIBRARY})
-endforeach()
 set(json nlohmann_json::nlohmann_json)
 
 # The floor plan. Each room names what it may include, and comes after all of that. It passes on as
@@ -37,7 +20,7 @@ ratecheck_add_library(experiments
 ratecheck_add_library(claims
   tomlplusplus::tomlplusplus PUBLIC ratecheck::predictions ratecheck::sources)
 ratecheck_add_library(running
-  TBB::tbb PUBLIC ratecheck::claims)
+  TBB::tbb Threads::Threads PUBLIC ratecheck::claims)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/src/*.cc)
 add_executable(ratecheck ${sources})
@@ -45,7 +28,7 @@ add_executable(ratecheck::ratecheck ALIAS ratecheck)
 ratecheck_configure(ratecheck)
 target_link_libraries(ratecheck PRIVATE
   ratecheck::experiments ratecheck::fitting ratecheck::running ratecheck::scaling
-  CLI11::CLI11 fmt::fmt ratecheck::uv ${json})
+  CLI11::CLI11 fmt::fmt Threads::Threads ratecheck::uv ${json})
 
 # The linker may take an inline function from any room for all, so none is left unoptimized.
 ratecheck_optimize(g ratecheck_predictions ratecheck_fitting ratecheck_scaling ratecheck_sources
@@ -62,7 +45,6 @@ if(MPI_CXX_FOUND)
 endif()
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-include(${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake)
 ratecheck_embed(ratecheck_claims EmbeddedClaimFiles papers/*.toml)
 ratecheck_embed(ratecheck EmbeddedTemplates templates/*.toml templates/*.py templates/*.csv)
 

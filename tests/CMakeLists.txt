@@ -1,9 +1,3 @@
-find_package(rapidcheck REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(hwy REQUIRED)
-include(${PROJECT_SOURCE_DIR}/cmake/openblas.cmake)
-find_package(nlohmann_json REQUIRED)
-find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 add_custom_target(unit_tests)
@@ -58,7 +52,7 @@ target_include_directories(fuzzers PRIVATE ${PROJECT_SOURCE_DIR}/rates/experimen
 target_link_libraries(fuzzers PRIVATE ratecheck::models ratecheck::input ratecheck::tables)
 
 if(RATECHECK_INSTALL)
-  foreach(way IN ITEMS installed fetched deb)
+  foreach(way IN ITEMS installed fetched missing deb)
     add_test(NAME package/${way}
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     set_tests_properties(package/${way} PROPERTIES LABELS package SKIP_RETURN_CODE 77)

@@ -38,7 +38,5 @@ endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/python/interpreter CONTENT "${Python_EXECUTABLE}")
 
 if(SKBUILD)
-  # The package runs a copy of its own, since it cannot rely on the PATH.
   install(TARGETS ratecheck_python ratecheck DESTINATION ratecheck)
-  install(TARGETS ratecheck DESTINATION ${SKBUILD_SCRIPTS_DIR})
 endif()

@@ -4,16 +4,37 @@
 
 #ifdef RATECHECK_HAS_CAIRO
 
+#include <cairo-ft.h>
 #include <cairo-pdf.h>
 #include <cairo.h>
 
 #include <memory>
 #include <numbers>
 
+namespace ratecheck {
+std::string_view EmbeddedFont();
+}  // namespace ratecheck
+
 namespace ratecheck::reports {
 namespace {
 
 constexpr double kColumnPoints = 3.25 * 72;
+
+// DejaVu Sans, whose widths the layout assumes. It is part of the program, since a server may have
+// no fonts. It is never freed, since Cairo's caches outlive every page.
+cairo_font_face_t* Font() {
+  static cairo_font_face_t* const kFont = [] {
+    const std::string_view file = EmbeddedFont();
+    FT_Library library = nullptr;
+    FT_Face face = nullptr;
+    if (FT_Init_FreeType(&library) != 0 ||
+        FT_New_Memory_Face(library, reinterpret_cast<const FT_Byte*>(file.data()),
+                           static_cast<FT_Long>(file.size()), 0, &face) != 0)
+      throw std::runtime_error("cannot draw a PDF: FreeType does not read the built-in font");
+    return cairo_ft_font_face_create_for_ft_face(face, 0);
+  }();
+  return kFont;
+}
 
 void SetColour(cairo_t* page, const Colour& colour, double opacity = 1) {
   // Blended with white here, since some publishers refuse transparency.
@@ -80,8 +101,7 @@ std::string ToPdf(const Plot& plot) {
   const std::unique_ptr<cairo_t, void (*)(cairo_t*)> page(cairo_create(surface.get()),
                                                           cairo_destroy);
   cairo_scale(page.get(), scale, scale);
-  cairo_select_font_face(page.get(), "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
-                         CAIRO_FONT_WEIGHT_NORMAL);
+  cairo_set_font_face(page.get(), Font());
   for (const auto& shape : canvas.shapes)
     std::visit([&](const auto& kind) { Paint(page.get(), kind); }, shape);
   for (const Label& label : canvas.labels) Paint(page.get(), label);

@@ -22,7 +22,9 @@ from ._result import Result
 if TYPE_CHECKING:
     import pandas
 
-_PROGRAM = os.path.join(os.path.dirname(__file__), "ratecheck")
+PROGRAM = os.path.join(os.path.dirname(__file__), "ratecheck")
+# Where /proc is missing, as in a chroot, this leads the program to the wheel's libraries.
+ORIGIN = {"LD_ORIGIN_PATH": os.path.dirname(PROGRAM)}
 _BAD_INPUT = 2
 _VERDICT_CODES = (0, 1, 3)
 
@@ -30,14 +32,14 @@ _VERDICT_CODES = (0, 1, 3)
 def run_program(command: str, flags: Mapping[str, object], arguments: Iterable[str],
                 progress: bool) -> tuple[str, int]:
     """Returns the JSON and the exit code. Standard error goes to Python's, so notebooks show it."""
-    words = [_PROGRAM, command, "--json", *([] if progress else ["--quiet"])]
+    words = [PROGRAM, command, "--json", *([] if progress else ["--quiet"])]
     for flag, values in flags.items():
         for value in values if isinstance(values, list) else [values]:
             if value is not None and value is not False:
                 words.append("--" + flag.replace("_", "-") + ("" if value is True else f"={value}"))
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output, subprocess.Popen(
             [*words, "--", *arguments], stdout=output, stderr=subprocess.PIPE,
-            env={**os.environ, "RATECHECK_PARENT": str(os.getpid())},
+            env={**os.environ, **ORIGIN, "RATECHECK_PARENT": str(os.getpid())},
             encoding="utf-8", errors="replace") as process:
         last_message = ""
         try:
