@@ -189,7 +189,8 @@ Check ReadCheck(const PredictionSpec& prediction, Meanings& meanings, Meanings& 
     if (kind == nullptr && (key.kinds & ClaimKey::kNone) == 0)
       Reject(entry->where, "{} needs a claim that it goes with; add one", key.name);
     if (kind != nullptr && (key.chooses_kind || (key.kinds & kind->kinds) == 0))
-      Reject(entry->where, "{} does not go with {}; remove one of them", key.name, kind->name);
+      Reject(entry->where, "{} does not go with {}; remove one of them", key.name,
+             kind->name == "rate" ? "a rate" : kind->name);
   }
   try {
     Check check = CheckReader(prediction, meanings, of_other).Read(kind);

@@ -1,3 +1,6 @@
+// The lowest point of each curve of equal compute. It counts only if the data show it: the lowest
+// loss and the fitted minimum lie between the other sizes, and on each side some loss is higher by
+// twice the scatter about the fit.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
-// A false claim is two tolerances off, or a bound that is 20% too tight. docs/method.md describes
-// each trial in words.
+// Every kind of claim, on Gaussian, chi-squared and lognormal runs. A false claim is two tolerances
+// off, or a bound that is 20% too tight.
 #include "calibration/calibration_trials.h"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // The families for claims that are no plain exponent: least orders, meshes, limits that are not
-// known, iterations, and factors that are not known. docs/method.md describes each in words.
+// known, iterations, and factors that are not known.
 #include <algorithm>
 #include <cmath>
 #include <complex>

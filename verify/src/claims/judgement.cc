@@ -169,7 +169,8 @@ std::string WhatIsShown(const Judgement& judgement) {
     const double unit = std::pow(10, std::floor(std::log10(*tolerance)) - 1);
     text = *tolerance < kAsGoodAsNone
                ? "The claim holds within any tolerance."
-               : fmt::format("The claim holds within a stated tolerance of {:.3g}.",
+               : fmt::format("The claim {} within a stated tolerance of {:.3g}.",
+                             judgement.holds() ? "holds" : "would hold only",
                              std::ceil(*tolerance / unit) * unit);
   }
   if (const auto& possible = judgement.ruled_out) {

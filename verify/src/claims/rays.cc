@@ -1,3 +1,6 @@
+// A term's rays are the longest stretch of a row and of a column within its regime. One that leads
+// to a border stops where the term is 100 times the others, but keeps five cells. Five cells or
+// more along a border are a ray too. A formula of one term has the grid's edges and its diagonal.
 #include "claims/blend.h"
 
 #include <fmt/format.h>

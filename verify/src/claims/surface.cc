@@ -1,3 +1,12 @@
+// Judges a claim of the order of a formula along the rays of rays.cc. On each, the blend says what
+// share of a measurement is the ruling term's, and that share over the claimed term is judged as a
+// rate with the exponent 0. The claim is refuted if any ray is, and holds if all do.
+//
+// It is inconclusive if some term has no ray of three cells along each name, or for a bound no
+// border of three cells. Nor is it refuted if a border may be hidden: where one term's exponent in
+// one name changes by 0.3 with the other name, as that of a min does, and the ratio changes by less
+// than a factor of 100, or where a bound is strained no more in the grid's last row and column than
+// before them. Cells off the rays enter only the fit and the map.
 #include "ratecheck/verify/surface.h"
 
 #include <fmt/format.h>

@@ -33,7 +33,8 @@ struct Skew {
 std::vector<Skew> SkewsOf(const Curve& curve);
 
 // By which to multiply `quantile` standard errors on a side of that skewness. It is infinite where
-// the runs are too few to bound the mean at all.
+// the runs are too few to bound the mean at all. The factor is exp(a + a^2 / 2), and infinite from
+// a = 2 on, where a = skewness * min(quantile, 3.5) / (2 sqrt(runs)).
 double Widening(double skewness, double quantile, double runs);
 
 }  // namespace ratecheck::internal

@@ -1,3 +1,14 @@
+// Finds where an exact table meets round-off. It has a floor where it falls by a factor of 30 or
+// more and then flattens at once.
+// - A floor below 1e-10, or 1e-11 of the largest value, is that of doubles. One below 1e-4 whose
+//   values jump up and down is that of single precision. Both also need a fall by a factor of
+//   3,000, unless the floor is of doubles and jumps. Their rows are left out.
+// - So are those where a clean power law turns into a rise like 1/step to 1/step^4, at any level.
+//   That is cancellation. If the size is no step, the rise must be a little jagged.
+// - Any other floor below 1e-4 may as well be a method that stalls or turns unstable, so the
+//   intervals span the fits with and without it. A higher one is part of the curve.
+// - An exact zero is round-off after three sizes or more that fall by a factor of 1e4. Values are
+//   not round-off just for being small, unless all lie between 1e-18 and 1e-13 and do not fall.
 #include "curves/log_curve.h"
 
 #include <algorithm>

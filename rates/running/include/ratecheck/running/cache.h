@@ -1,4 +1,6 @@
-// Finished runs on disk. docs/long-runs.md has the format.
+// Finished runs on disk, in the subfolder v2. A file's name begins with the time at which its
+// writer began. A record is the text "ratechk1", a 64-bit XXH3 checksum and the Header of cache.cc
+// with its runs, all in the machine's byte order.
 #pragma once
 
 #include <cstddef>
