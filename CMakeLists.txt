@@ -6,7 +6,7 @@ string(COMPARE NOTEQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_subproj
 option(RATECHECK_VERIFY_ONLY "Build only the verify library and its matchers" ${is_subproject})
 option(RATECHECK_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(RATECHECK_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
-option(RATECHECK_PDF "Write PDF, which takes Cairo and the font DejaVu Sans" ON)
+option(RATECHECK_PDF "Write PDF, if Cairo and the font DejaVu Sans are installed" ON)
 option(RATECHECK_UNITY "Compile each target as one file, which is much faster" ON)
 option(RATECHECK_WERROR "Treat compiler warnings as errors" OFF)
 option(RATECHECK_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)

@@ -85,8 +85,11 @@ if(NOT RATECHECK_VERIFY_ONLY)
     if(TARGET ratecheck::cairo AND TARGET ratecheck::freetype AND RATECHECK_FONT)
       add_library(ratecheck_has_pdf INTERFACE)
     endif()
-    ratecheck_require(ratecheck_has_pdf "Cairo with the font DejaVu Sans (or pass -DRATECHECK_PDF=OFF)"
-      "libcairo2-dev fonts-dejavu-core" "cairo freetype")
+    # A build can do without, but whoever has to install something should get these too.
+    if(missing)
+      ratecheck_require(ratecheck_has_pdf "for PDF also Cairo with the font DejaVu Sans"
+        "libcairo2-dev fonts-dejavu-core" "cairo freetype")
+    endif()
   endif()
 
   if(RATECHECK_TESTS)

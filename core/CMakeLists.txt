@@ -1,18 +1,8 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-if(Eigen3_VERSION VERSION_LESS 3.4)
-  message(FATAL_ERROR "The engine needs Eigen 3.4 or later, and found ${Eigen3_VERSION}.")
-endif()
-find_package(hwy 1.0.3 REQUIRED)
-include(${PROJECT_SOURCE_DIR}/cmake/openblas.cmake)
-if(NOT TARGET ratecheck::openblas)
-  message(FATAL_ERROR "The engine needs OpenBLAS and LAPACKE. -DRATECHECK_VERIFY_ONLY=ON builds without it.")
-endif()
-
 # Each room names what it may include, and comes after all of that.
 set(boost $<BUILD_INTERFACE:Boost::headers>)
 ratecheck_add_library(language ${boost})
 ratecheck_add_library(engine hwy::hwy PUBLIC ratecheck::language)
-ratecheck_add_library(solvers PUBLIC ratecheck::engine)
+ratecheck_add_library(solvers ratecheck::openblas PUBLIC ratecheck::engine)
 ratecheck_add_library(models
   hwy::hwy ratecheck::openblas ${CMAKE_DL_LIBS} ${boost} Eigen3::Eigen PUBLIC ratecheck::solvers)
 

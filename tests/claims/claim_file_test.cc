@@ -55,7 +55,7 @@ TEST(ClaimFile, EachFaultNamesItsLineAndItsFix) {
            {"exponent = -1", R"(exponent = "-T")",
             "my.toml:10: exponent must be one number for all sizes"},
            {"exponent = -1", "exponent = -1\nprobability = 0.9",
-            "my.toml:11: probability does not go with rate"},
+            "my.toml:11: probability does not go with a rate"},
            {"exponent = -1", "exponent = -1\ntolerance = 0.3",
             "my.toml:11: the tolerance 0.3 is above the default"},
            {"exponent = -1", "exponent = -1\ntolerance = -1",

@@ -42,7 +42,7 @@ TEST(Keys, AnyOneNameInAFormulaIsTheSize) {
 
 TEST(Keys, NoneIsPassedOverInSilence) {
   for (const auto& [given, message] : std::vector<std::pair<Given, std::string>>{
-           {{{"expect", "O(1/n)"}, {"order", "2"}}, "at order: order does not go with rate"},
+           {{{"expect", "O(1/n)"}, {"order", "2"}}, "at order: order does not go with a rate"},
            {{{"expect", "O(1/n)"}, {"exponent", "2"}}, "has the exponent already"},
            {{{"expect", "O(1/n)"}, {"factor", "2"}}, "does not go with factor"},
            {{{"expect", "O(log n)"}, {"log_power", "fit"}}, "has the log_power already"},

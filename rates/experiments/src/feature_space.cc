@@ -1,9 +1,8 @@
 #include "feature_space.h"
 
+#include <filesystem>
 #include <map>
 #include <mutex>
-
-#include <filesystem>
 
 #include "data_sets.h"
 #include "ratecheck/input/errors.h"

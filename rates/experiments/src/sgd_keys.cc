@@ -110,7 +110,7 @@ std::vector<Key> RuleKeys() {
                   .formula = "assignments such as w = w - eta*g",
                   .parse = core::Rule::CheckText},
            Role::kLearner, "the update rule", Key::Need{"learner", {"sgd"}}},
-          RuleConstantKey("momentum", Share(), "of momentum and nesterov"),
+          RuleConstantKey("momentum", Share(), "of momentum, nesterov and muon"),
           RuleConstantKey("beta1", Share(), "the decay of the mean gradient in adam and its kin"),
           RuleConstantKey("beta2", Share(), "the decay of their other state"),
           RuleConstantKey("epsilon", Domain::AtLeast(0), "added to the root that they divide by"),

@@ -102,8 +102,8 @@ struct NamedPlot {
 [[nodiscard]] std::string ToPdf(const Plot& plot);
 [[nodiscard]] bool HasPdf();
 inline constexpr const char* kNoPdf =
-    "this ratecheck was built without Cairo, which writes PDF; build with -DRATECHECK_PDF=ON, or "
-    "use SVG";
+    "this ratecheck was built without Cairo or the font DejaVu Sans, which a PDF needs; install "
+    "them and build again, or use SVG";
 // A row for each mark or cell.
 [[nodiscard]] std::string ToCsv(const Plot& plot);
 inline constexpr const char* kCurvesHeading = "panel,series,x,y,low,high";
