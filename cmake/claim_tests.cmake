@@ -1,4 +1,4 @@
-# Read by ctest, with `program`, `reports`, `baselines` and `mnist` set. Each built-in claim becomes a test named
+# Read by ctest, with `program`, `reports`, `cache`, `baselines` and `mnist` set. Each built-in claim becomes a test named
 # by its id, with the labels "claim", its paper's, and "control" if it is one. A paper's claims share
 # most of their runs, so one fixture checks them all and each test reads its own line. An
 # inconclusive claim fails, as does one whose solver does not count. One that was not run is skipped.
@@ -36,10 +36,10 @@ endforeach()
 list(REMOVE_DUPLICATES papers)
 foreach(paper IN LISTS papers)
   # The exit codes 1 and 3 are verdicts, which the claims' own tests report.
-  add_test(${paper} sh -c [["$0" verify "$1/*" --no-cache --out "$2" --junit "$2.xml" >"$2.txt" || test $? = 1 -o $? = 3]]
-    ${program} ${paper} ${reports}/${paper})
+  add_test(${paper} sh -c [["$0" verify "$1/*" --cache "$3" --out "$2" --junit "$2.xml" >"$2.txt" || test $? = 1 -o $? = 3]]
+    ${program} ${paper} ${reports}/${paper} ${cache})
   set_tests_properties(${paper} PROPERTIES LABELS "claim;${paper}" FIXTURES_SETUP ${paper}
-    RUN_SERIAL ON ENVIRONMENT "${data}")
+    FIXTURES_REQUIRED empty-cache RUN_SERIAL ON ENVIRONMENT "${data}")
   add_test(baseline/${paper} ${program} compare ${baselines}/${paper}.json.gz ${reports}/${paper}
     --markdown ${reports}/${paper}.md)
   set_tests_properties(baseline/${paper} PROPERTIES LABELS "claim;baseline;${paper}" FIXTURES_REQUIRED ${paper})

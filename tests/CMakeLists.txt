@@ -59,15 +59,34 @@ if(RATECHECK_INSTALL)
   endforeach()
 endif()
 
-# CTest skips it, with the reason, where the package was not built or pytest is missing.
-add_test(NAME python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run "${RATECHECK_PYTHON}" ${PROJECT_BINARY_DIR})
-set_tests_properties(python PROPERTIES LABELS python SKIP_RETURN_CODE 77)
+# CTest skips these, with the reason, where the package was not built or pytest is missing.
+function(ratecheck_add_python_test name label)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run "${RATECHECK_PYTHON}" ${PROJECT_BINARY_DIR} ${ARGN}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
+endfunction()
+ratecheck_add_python_test(python python -m pytest -q -rs -p no:cacheprovider tests/python)
+ratecheck_add_python_test(docs/check docs tests/docs/check.py)
+file(STRINGS docs/first-pages pages)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS docs/first-pages)
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  ratecheck_add_python_test(docs/${name} docs tests/docs/walk.py ${page})
+  set_tests_properties(docs/${name} PROPERTIES FIXTURES_REQUIRED empty-cache
+    ENVIRONMENT RATECHECK_CACHE=${PROJECT_BINARY_DIR}/claim-cache)
+endforeach()
+# Its `verify` takes the runs that the claims' own tests have just made.
+set_tests_properties(docs/README PROPERTIES LABELS "docs;claim"
+  FIXTURES_REQUIRED "empty-cache;quadratic;random-features;sgd-averaging")
+add_test(NAME empty-cache COMMAND ${CMAKE_COMMAND} -E rm -rf ${PROJECT_BINARY_DIR}/claim-cache)
+set_tests_properties(empty-cache PROPERTIES FIXTURES_SETUP empty-cache)
 
 add_subdirectory(benchmarks)
 
 file(GENERATE OUTPUT claim_tests.cmake CONTENT "
 set(program [==[$<TARGET_FILE:ratecheck>]==])
 set(reports [==[${PROJECT_BINARY_DIR}/claim-reports]==])
+set(cache [==[${PROJECT_BINARY_DIR}/claim-cache]==])
 set(baselines [==[${CMAKE_CURRENT_SOURCE_DIR}/baseline]==])
 set(mnist [==[${PROJECT_SOURCE_DIR}/../shared/data/mnist]==])
 include([==[${PROJECT_SOURCE_DIR}/cmake/claim_tests.cmake]==])

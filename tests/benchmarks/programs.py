@@ -1,13 +1,12 @@
-"""Times the tutorial's claim with a process for each point, and with whole curves."""
+"""Times the example's claim with a process for each point, and with whole curves."""
 import json
-import re
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-TUTORIAL = Path(__file__).parents[2] / "docs/tutorial.md"
+EXAMPLE = Path(__file__).parents[2] / "docs/examples/program"
 FORMS = {"a process for each point": '"{T}", "{seed}"',
          "`{sizes}`": '"{sizes}", "{seed}"',
          "`{sizes}` and `{seeds}`": '"{sizes}", "{seeds}"'}
@@ -30,7 +29,7 @@ def run(program: str, files: dict[str, str], words: str) -> tuple[float, list[fl
 
 
 def main(program: str) -> None:
-    files = dict(re.findall(r"```\w+ (\S+)\n(.*?)```", TUTORIAL.read_text(), re.DOTALL))
+    files = {name: (EXAMPLE / name).read_text() for name in ("sgd.toml", "train.py")}
     runs = {form: run(program, files, words) for form, words in FORMS.items()}
     slowest, means = next(iter(runs.values()))
     print("| The command has | Seconds | Times as fast |\n|---|--:|--:|")
