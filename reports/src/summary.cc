@@ -35,8 +35,9 @@ std::string Evidence(const ClaimResult& claim) {
   std::string text = Measured(claim);
   if (const auto exponent = check->predicted_exponent; exponent && claim.checks.size() == 1) {
     const auto& rate = check->judgement.rate;
-    text += ", claimed " + (rate && rate->fit.factor ? internal::FactorText(*exponent)
-                                                     : fmt::format("{:.3f}", *exponent));
+    text += rate && rate->logarithm ? ", claimed slope " : ", claimed ";
+    text += (rate && rate->fit.factor ? internal::FactorText(*exponent)
+                                      : fmt::format("{:.3f}", *exponent));
   }
   std::size_t diverged = 0;
   std::size_t runs = 0;

@@ -166,5 +166,17 @@ predict.time.exponent = 1
   EXPECT_GT(outcome.Json()["claims"][0]["ruled_out"][0], 1);
 }
 
+TEST_F(Fit, AnOrderInUnknownsIsNotRefutedForLackOfTheDimension) {
+  folder.Write("mesh.csv", "nDoFs,e\n16,0.0625\n64,0.015625\n256,0.00390625\n1024,0.0009765625\n");
+  const auto fit = [&](const std::string& flags) {
+    return Ratecheck("fit mesh.csv --x ndofs --y e " + flags);
+  };
+  EXPECT_EQ(fit("--order 2").code, 3);
+  EXPECT_THAT(fit("--order 2").out, testing::HasSubstr("--dim 2"));
+  EXPECT_EQ(fit("--order 2 --dim 2").code, 0);
+  EXPECT_EQ(fit("--order 2 --dim 1").code, 1);
+  EXPECT_EQ(fit("--order 6").code, 1);
+}
+
 }  // namespace
 }  // namespace ratecheck::test

@@ -25,6 +25,33 @@ control = [{ id = "faster", statement = "1/eps do.", predict.least_T.exponent = 
   EXPECT_NEAR(outcome.Json()["claims"][0]["checks"][0]["points"][2]["mean"], 1112, 0.5);
 }
 
+// 1/(eta T) + eta is least at eta = T^-1/2, and at a fixed eta it levels off.
+TEST_F(Program, AControlThatSetsASearchedKeyRunsAtThatValue) {
+  folder.Write("my.toml", R"toml(format = 3
+[[claim]]
+id = "tuned"
+statement = "The best step gives 1/sqrt(T)."
+experiment = "algorithm"
+sweep = "T"
+parameters = { start = "s = 0", step = "s += eta", result = "gap = 1 / s + s / T" }
+search = { over = "eta", minimize = "gap", from = 0.001, to = 1 }
+predict = { gap = "Theta(T^-0.5)", best_eta = "Theta(T^-0.5)" }
+budget.quick.sizes = [100, 300, 1000, 3000, 10000]
+control = [{ id = "fixed", statement = "So does a fixed one.", parameters.eta = 0.5 }]
+)toml");
+  const Outcome outcome = Ratecheck("verify my.toml --json");
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  const auto checks = outcome.Json()["claims"][1]["checks"];
+  ASSERT_EQ(checks.size(), 1);
+  EXPECT_NEAR(checks[0]["points"][0]["mean"], 0.52, 1e-9);
+  EXPECT_THAT(Shell("sed -i 's/gap = \"Theta(T^-0.5)\", //' my.toml; ratecheck verify my.toml").err,
+              HasSubstr("leaves it nothing to predict"));
+}
+
+TEST_F(Program, NewNamesThePartsOfAPaper) {
+  EXPECT_THAT(Ratecheck("new --from saga").err, HasSubstr("give one of saga/bound"));
+}
+
 const std::string kGridClaim = R"(format = 3
 [[claim]]
 id = "law"

@@ -1,4 +1,4 @@
-// Ends of a curve that look like a refutation and are none.
+// Ends of a curve that look like a verdict and are none.
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -36,6 +36,19 @@ TEST(MovingSlopes, NeverGetAnIntervalAgainstTheirDirection) {
       }
     }
   }
+}
+
+// As the loss of a run does while its schedule goes to 0.
+TEST(LonePlunge, ConfirmsNoBoundWhileOneThatGoesOnDoes) {
+  const auto judge = [](double last, double power) {
+    const auto loss = [&](double x) {
+      return std::pow(x, -0.1) * std::exp(-std::pow(x / 5000, power));
+    };
+    return Judge(Table(Grid(19, last / 512, std::numbers::sqrt2), loss), ParseRate("O(x^-1.5)"));
+  };
+  EXPECT_EQ(judge(5000, 4).verdict, kInconclusive);
+  EXPECT_THAT(judge(5000, 4).advice.text, HasSubstr("Only the last local slope plunges"));
+  EXPECT_EQ(judge(50000, 1).verdict, kHolds);
 }
 
 template <typename Real>

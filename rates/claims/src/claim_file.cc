@@ -83,6 +83,36 @@ void ReadClaim(const TomlTable& table, SourceSet& sources, ClaimSpec& claim) {
   }
 }
 
+// A control that sets a searched name runs at that value, and so has no best value to predict.
+void FixWhatTheControlSets(ClaimSpec& control) {
+  SearchSpec& search = *control.search;
+  const auto is_set = [&](const SearchedKey& key) {
+    return control.control_changes.values.Has(key.name);
+  };
+  if (search.until && is_set(search.keys[0])) {
+    Reject(control.where,
+           "the claim is about the least {}, so its control cannot set that; change something else",
+           search.keys[0].name);
+  }
+  std::vector<Layer*> layers = {&control.base};
+  for (auto& budget : control.budgets) layers.push_back(&budget.second.changes);
+  if (control.solver) layers.push_back(&control.solver->changes);
+  for (std::size_t k = 0; k < search.keys.size(); ++k) {
+    if (!is_set(search.keys[k])) continue;
+    for (Layer* layer : layers)
+      std::erase_if(layer->predictions,
+                    [&](const PredictionSpec& p) { return p.quantity == search.Result(k); });
+    if (control.base.predictions.empty() && control.control_changes.predictions.empty()) {
+      Reject(
+          control.where,
+          "the control sets {}, which leaves it nothing to predict; predict another quantity too",
+          search.keys[k].name);
+    }
+  }
+  std::erase_if(search.keys, is_set);
+  if (search.keys.empty()) control.search.reset();
+}
+
 ClaimSpec ControlOf(const ClaimSpec& claim, const ClaimSpec& own) {
   ClaimSpec control = claim;
   control.record.id = own.record.id;
@@ -98,6 +128,7 @@ ClaimSpec ControlOf(const ClaimSpec& claim, const ClaimSpec& own) {
   if (control.other) control.other->parameters.Override(own.control_evidence.other_parameters);
   control.record.expected = Verdict::kRefuted;
   control.control_changes = own.control_changes;
+  if (control.search) FixWhatTheControlSets(control);
   return control;
 }
 

@@ -116,6 +116,13 @@ std::string CopyOfBuiltIn(const std::vector<Selected>& built_in, const std::stri
       return Copy(*claim, TomlTable(root));
     }
   }
+  std::vector<std::string> of_paper;
+  for (const Selected& selected : built_in) {
+    const ClaimResult& record = selected.spec.record;
+    if (record.control_of.empty() && record.id.starts_with(id + '/')) of_paper.push_back(record.id);
+  }
+  if (!of_paper.empty())
+    Reject("--from", "{} has several parts; give one of {}", id, Join(of_paper, ", "));
   Reject("--from", "{} Give experiment, algorithm, command, table, or an id from ratecheck list",
          Unknown("source", id, known));
 }

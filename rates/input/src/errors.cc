@@ -77,12 +77,11 @@ std::optional<std::string> Misspelt(std::string_view name, const std::vector<std
 }
 
 std::string Unknown(std::string_view kind, std::string_view name,
-                    const std::vector<std::string>& known) {
-  constexpr std::size_t kLongestList = 200;
+                    const std::vector<std::string>& known, std::size_t longest_list) {
   std::string message = fmt::format("unknown {} '{}'", kind, name);
   if (known.empty()) return message;
   const std::string list = Join(known, ", ");
-  const bool listed = list.size() <= kLongestList;
+  const bool listed = list.size() <= longest_list;
   message += !listed || Misspelt(name, known)
                  ? fmt::format("; did you mean '{}'?", Nearest(name, known))
                  : ".";

@@ -64,7 +64,9 @@ Columns Matching(const Table& table, const std::string& name) {
 [[noreturn]] void RejectColumn(const Table& table, const std::string& name) {
   std::vector<std::string> names = table.columns;
   std::erase_if(names, [](const std::string& c) { return c.empty() || IsBandCopy(c); });
-  if (!names.empty()) RejectData(table.name, "{}", Unknown("column", name, names));
+  // No command lists a file's columns but this error.
+  constexpr std::size_t kLongestList = 4000;
+  if (!names.empty()) RejectData(table.name, "{}", Unknown("column", name, names, kLongestList));
   RejectData(table.name, "there is no column '{}', since {}; give a number from 1 to {}", name,
              table.why_unnamed.empty() ? "the table has no header" : table.why_unnamed,
              table.columns.size());

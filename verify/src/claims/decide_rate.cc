@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <boost/algorithm/string/predicate.hpp>
 #include <stdexcept>
 #include <string>
 
@@ -61,6 +63,24 @@ bool MayBeAboutSteps(const Curve& curve, Rate claim, const JudgeOptions& options
   return as_steps.rate && as_steps.verdict != Verdict::kRefuted;
 }
 
+// By its name the size counts the unknowns of a mesh, and in two or three dimensions the order is
+// possible.
+bool MayCountUnknowns(const Curve& curve, Rate claim, const JudgeOptions& options) {
+  const auto is_named = [&](const char* word) {
+    return boost::algorithm::icontains(curve.size_name(), word);
+  };
+  if (!claim.of_method || !claim.limit_is_guessed || claim.declared.limit != Limit::kInfinity ||
+      !(is_named("dof") || is_named("unknowns")))
+    return false;
+  return std::ranges::any_of(std::array{2.0, 3.0}, [&](double dim) {
+    Rate in_a_mesh = claim;
+    in_a_mesh.exponent /= dim;
+    in_a_mesh.tolerance = ToleranceOf(claim) / dim;
+    in_a_mesh.limit_is_guessed = false;
+    return Judge(curve, in_a_mesh, options).verdict != Verdict::kRefuted;
+  });
+}
+
 bool IsInGrowingSize(const Declarations& declared) {
   return !declared.geometric && !declared.refines() && !declared.clock && AxisSign(declared) > 0;
 }
@@ -101,6 +121,12 @@ void WithholdIfSizesAreMisread(const Curve& curve, const Rate& claim, const Judg
                           "a step, declare that it tends to 0.",
                           curve.size_name()),
               {{"limit", "0"}});
+  } else if (judgement.verdict == Verdict::kRefuted && MayCountUnknowns(curve, claim, options)) {
+    LeaveOpen(judgement,
+              fmt::format("In one dimension the claim is refuted. If {} counts the unknowns of a "
+                          "mesh in more, declare how many.",
+                          curve.size_name()),
+              {{"dim", "2"}});
   }
 }
 

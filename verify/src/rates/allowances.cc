@@ -92,6 +92,16 @@ void KeepToTheirDirection(const LocalSlopes& slopes, Interval& interval) {
 
 }  // namespace
 
+std::optional<double> SlopeBeforeAPlunge(const LocalSlopes& slopes, double end) {
+  constexpr double kLeastRatio = 3;
+  constexpr double kLeastDrop = 1;
+  if (slopes.steps.size() < 3) return std::nullopt;
+  const double before = std::min(slopes.steps[1].slope, slopes.steps[2].slope) -
+                        kByChance * slopes.widening * std::sqrt(slopes.noise(1, 1));
+  if (end < kLeastRatio * before && end < before - kLeastDrop) return before;
+  return std::nullopt;
+}
+
 Intervals IntervalsOf(const Mixture& mixture, const LogCurve& curve, const LocalSlopes& slopes,
                       bool geometric) {
   // Slopes that still move may go on to do so for about as long as the slowest usual correction. In
@@ -105,6 +115,9 @@ Intervals IntervalsOf(const Mixture& mixture, const LogCurve& curve, const Local
   AllowForTheLastSlope(curve, slopes, mixture, interval);
   Interval wide = Hull(Hull(mixture.Wide(), interval), {reached, reached});
   for (Interval* either : {&interval, &wide}) KeepToTheirDirection(slopes, *either);
+  // A plunge may be the end of a schedule, or one wrong value. It must not confirm a bound alone.
+  if (const auto before = SlopeBeforeAPlunge(slopes, end); before && !geometric)
+    wide.upper = std::max(wide.upper, *before);
   if (geometric && curve.exact) {
     AllowForOtherModes(curve, slopes, end, interval, wide);
     KeepWhatFasterDecayGained(curve, slopes, interval, wide);

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "ratecheck/verify/judgement.h"
@@ -86,5 +87,8 @@ struct Intervals {
 
 Intervals IntervalsOf(const Mixture& mixture, const LogCurve& curve, const LocalSlopes& slopes,
                       bool geometric);
+
+// If only the last slope plunges, to `end`: the steepest that those before it may have been.
+std::optional<double> SlopeBeforeAPlunge(const LocalSlopes& slopes, double end);
 
 }  // namespace ratecheck::internal

@@ -89,6 +89,15 @@ Advice Plan(const Curve& curve, const SlopeAnalysis& analysis, double tolerance,
                 "The last values are at round-off, so further sizes would show nothing. Add "
                 "sizes between those above it or at the coarse end, or use more precision."};
   }
+  if (!analysis.fit.factor && SlopeBeforeAPlunge(analysis.slopes, analysis.heaviest.end_slope)) {
+    Advice advice = Advise(curve, 1, kRangeForACrossover);
+    advice.text =
+        "Only the last local slope plunges. If a schedule ends there, judge the last values of "
+        "runs of several lengths. " +
+        advice.text;
+    advice.runs_cannot_help = analysis.exact;
+    return advice;
+  }
   const bool one_run = analysis.like_one_run && !curve.has_runs();
   const bool noisy = !analysis.exact || one_run;
   double range = RangeNeeded(analysis, tolerance, noisy);

@@ -79,7 +79,7 @@ std::vector<std::string> Names(const std::vector<Named>& items) {
 std::optional<std::string> Misspelt(std::string_view name, const std::vector<std::string>& known);
 // As "unknown key 'alpah'; did you mean 'alpha'? Known: alpha, beta".
 std::string Unknown(std::string_view kind, std::string_view name,
-                    const std::vector<std::string>& known);
+                    const std::vector<std::string>& known, std::size_t longest_list = 200);
 
 // The place of `word` among `words`, as a value of an enumeration that has their order.
 template <typename Choice>
