@@ -92,7 +92,8 @@ Advice Plan(const Curve& curve, const SlopeAnalysis& analysis, double tolerance,
   if (!analysis.fit.factor && SlopeBeforeAPlunge(analysis.slopes, analysis.heaviest.end_slope)) {
     Advice advice = Advise(curve, 1, kRangeForACrossover);
     advice.text =
-        "Only the last local slope plunges. If a schedule ends there, judge the last values of "
+        "Only the last local slope plunges. If that is noise, add seeds. If a schedule ends there, "
+        "judge the last values of "
         "runs of several lengths. " +
         advice.text;
     advice.runs_cannot_help = analysis.exact;
