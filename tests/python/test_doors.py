@@ -13,7 +13,7 @@ SIZES = [10 * 2**k for k in range(10)]
 
 
 def program(*arguments):
-    return subprocess.run([_program._PROGRAM, *map(str, arguments)], capture_output=True, text=True)
+    return subprocess.run([_program.PROGRAM, *map(str, arguments)], capture_output=True, text=True)
 
 
 @pytest.fixture

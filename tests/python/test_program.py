@@ -1,3 +1,4 @@
+import os
 import pathlib
 import select
 import subprocess
@@ -70,3 +71,16 @@ def test_a_killed_python_leaves_nothing_running():
         python.kill()
         # The pipe ends when its writer does.
         assert select.select([pipe], [], [], 50)[0] and pipe.read() == ""
+
+
+def test_the_command_is_the_program_with_its_exit_code_and_usual_signals():
+    command = [sys.executable, "-m", "ratecheck"]
+    version = subprocess.run([*command, "--version"], capture_output=True, text=True)
+    assert version.stdout == f"ratecheck {ratecheck.__version__}\n"
+    assert subprocess.run([*command, "verify", "no-such-claim"]).returncode == 2
+    read, write = os.pipe()
+    os.close(read)
+    closed = [subprocess.run([*start, "list"], stdout=write).returncode
+              for start in (command, [ratecheck._program.PROGRAM])]
+    os.close(write)
+    assert closed[0] == closed[1] != 0

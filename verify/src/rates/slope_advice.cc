@@ -93,8 +93,7 @@ Advice Plan(const Curve& curve, const SlopeAnalysis& analysis, double tolerance,
     Advice advice = Advise(curve, 1, kRangeForACrossover);
     advice.text =
         "Only the last local slope plunges. If that is noise, add seeds. If a schedule ends there, "
-        "judge the last values of "
-        "runs of several lengths. " +
+        "judge the last values of runs of several lengths. " +
         advice.text;
     advice.runs_cannot_help = analysis.exact;
     return advice;
