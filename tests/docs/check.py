@@ -42,7 +42,8 @@ class Manual(unittest.TestCase):
 
     def test_the_code_names_only_pages_that_exist(self):
         named = {page for room in ("core", "rates", "reports/src", "tests/benchmarks", "verify")
-                 for ending in ("cc", "h", "py", "toml") for file in (ROOT / room).rglob(f"*.{ending}")
+                 for ending in ("cc", "h", "py", "toml")
+                 for file in (ROOT / room).rglob(f"*.{ending}")
                  for page in re.findall(r"docs/[\w-]+\.md", text(file))}
         self.assertEqual({page for page in named if not (ROOT / page).exists()}, set())
 

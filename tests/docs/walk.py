@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-# A test cannot run the tests or build what it tests. These scripts do, and check.py holds them to it.
+# A test cannot run the tests, or build what it tests. These scripts do, as check.py makes sure.
 RUN_BY = {"./run test": ".ci/run", "wheels/build": "tests/package/wheel",
           "pip install": "tests/package/wheel"}
 # What ./run does once it has built everything.
