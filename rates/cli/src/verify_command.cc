@@ -202,7 +202,8 @@ void AddVerify(CommandLine& line, CommonOptions& common) {
        "ratecheck verify my-claims.toml --junit rates.xml",
        "mpirun -n 16 ratecheck verify --budget deep", "ratecheck verify --budget deep --shard 2/8"},
       Verify);
-  command.Argument("claims", "Ids, globs or claim files (default: the two main papers, and sgd-averaging)",
+  command.Argument("claims",
+                   "Ids, globs or claim files (default: the two main papers, and sgd-averaging)",
                    options.claims, Use::kOptional);
   command.Flag("--all", "Every built-in claim, with the shelf of known results", options.all);
   command.Option("--only", "ID", "Of those, just this id or glob", options.only);
