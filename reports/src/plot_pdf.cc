@@ -23,7 +23,7 @@ constexpr double kColumnPoints = 3.25 * 72;
 // DejaVu Sans, whose widths the layout assumes. It is part of the program, since a server may have
 // no fonts. It is never freed, since Cairo's caches outlive every page.
 cairo_font_face_t* Font() {
-  static cairo_font_face_t* const kFont = [] {
+  static cairo_font_face_t* const font = [] {
     const std::string_view file = EmbeddedFont();
     FT_Library library = nullptr;
     FT_Face face = nullptr;
@@ -33,7 +33,7 @@ cairo_font_face_t* Font() {
       throw std::runtime_error("cannot draw a PDF: FreeType does not read the built-in font");
     return cairo_ft_font_face_create_for_ft_face(face, 0);
   }();
-  return kFont;
+  return font;
 }
 
 void SetColour(cairo_t* page, const Colour& colour, double opacity = 1) {
