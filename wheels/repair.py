@@ -17,7 +17,7 @@ from typing import Any
 PREFIX = Path(sys.prefix)
 MOST_BYTES = 40_000_000
 LEAST_LICENCE_BYTES = 500  # A shorter file only points to another.
-# These leave no file of their own in the wheel.
+# Their code or data is in our own files, whether or not a library of theirs comes along.
 COMPILED_IN = ["cli11", "eigen", "fast_float", "fmt", "font-ttf-dejavu-sans-mono",
                "libboost-headers", "nlohmann_json", "pybind11", "tomlplusplus", "xxhash",
                "libcxx" if sys.platform == "darwin" else "libstdcxx"]
@@ -62,8 +62,8 @@ def add_licences(wheel: Path) -> None:
     index = ["This wheel carries the following, as conda-forge builds them. The licence of each is",
              "in bundled/. Their sources are named by the recipes at github.com/conda-forge.", ""]
     for name in sorted({*COMPILED_IN, *(owner(library, packages) for library in libraries)}):
-        texts = {file.read_bytes(): file for other in TEXTS_IN.get(name, [name])
-                 if other in packages for file in licence_texts(packages[other])}
+        texts = dict.fromkeys(file.read_bytes() for other in TEXTS_IN.get(name, [name])
+                              if other in packages for file in licence_texts(packages[other]))
         if sum(map(len, texts)) < LEAST_LICENCE_BYTES:
             sys.exit(f"the package {name} has no text of its licence; name one in TEXTS_IN")
         (folder / "bundled").mkdir(exist_ok=True)

@@ -64,7 +64,7 @@ bool MayBeAboutSteps(const Curve& curve, Rate claim, const JudgeOptions& options
 }
 
 // By its name the size counts the unknowns of a mesh, and in two or three dimensions the order is
-// possible.
+// possible. Declaring dim would not do here, since its steps often span too little for a verdict.
 bool MayCountUnknowns(const Curve& curve, Rate claim, const JudgeOptions& options) {
   const auto is_named = [&](const char* word) {
     return boost::algorithm::icontains(curve.size_name(), word);
